@@ -39,9 +39,6 @@ def application() -> QApplication:
     app.setWindowIcon(QIcon(str(FOLDER / "icons" / "lexiscope.svg")))
     app.setStyle("Fusion")
     apply_preferred_theme()
-    # The GUI thread takes the GIL many times a frame, and must not wait 5 ms behind a worker each time.
-    # Windows rounds a wait under 1 ms down to none, and its threads would spin.
-    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0001)
     return app
 
 

@@ -61,7 +61,8 @@ class Spool(Generic[T]):
     def array(self) -> NDArray[T]:
         """Return it all, to be read from disk on demand if it is there. It outlives the spool."""
         if not self._file:
-            return self.read(0, self.size)
+            self._held.resize(self.size, refcheck=False)  # Nothing else refers to it, since `read` copies.
+            return self._held
         mapped = mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_COPY)
         return np.ndarray((self.size,), self._dtype, mapped)
 

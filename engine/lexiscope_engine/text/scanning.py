@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from itertools import count, islice
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,8 +52,15 @@ class _Batch:
     """The numbers of an annotated source's tokens."""
 
 
+class _Cut(NamedTuple):
+    batch: _Batch
+    chunks: Chunks
+    new: bytes
+    """The chunks not seen before, parted by spaces."""
+
+
 class Scan:
-    """While the caller's thread reads documents and splits new chunks into words, another cuts the text."""
+    """While the caller's thread reads, spools and splits new chunks into words, another cuts the text."""
 
     def __init__(self, options: TextOptions, spools: ExitStack) -> None:
         self._options, self.lexicon = options, Lexicon(options)
@@ -74,6 +81,10 @@ class Scan:
         table, waiting = ChunkTable(), deque[bytes]()
         new_chunks: deque[list[str]] = deque()
 
+        def keep(cut: _Cut) -> None:
+            self._spool(cut)
+            waiting.extend(filter(None, [cut.new]))
+
         def split(most: int) -> None:
             for _ in range(most):
                 if waiting and not new_chunks:
@@ -83,13 +94,14 @@ class Scan:
                     self.lexicon.add(new_chunks.popleft(), progress)
 
         with ThreadPoolExecutor(1, "lexiscope-worker") as thread:
-            cutting: deque[Future[bytes]] = deque()
+            cutting: deque[Future[_Cut]] = deque()
             for batch in self._batches(texts, progress):
                 cutting.append(thread.submit(self._cut, batch, table, progress))
                 while cutting and (len(cutting) > 2 or cutting[0].done() or progress.threads == 1):
-                    waiting.extend(filter(None, [cutting.popleft().result()]))
+                    keep(cutting.popleft().result())
                 split(_SPLITS_A_BATCH)
-            waiting.extend(filter(None, (each.result() for each in cutting)))
+            for each in cutting:
+                keep(each.result())
         self._distinct, left = table.distinct, len(waiting)
         del table
         while waiting or new_chunks:
@@ -170,10 +182,8 @@ class Scan:
         batch.tokens += numbers
         batch.data += b"".join(map(self._written.__getitem__, numbers))
 
-    def _cut(self, batch: _Batch, table: ChunkTable, progress: Progress) -> bytes:
-        """Spool a batch and its chunks. Returns the chunks not seen before, parted by spaces."""
+    def _cut(self, batch: _Batch, table: ChunkTable, progress: Progress) -> _Cut:
         size, new = len(batch.data), b""
-        check_text_size(self.data.size + size)
         batch.data += bytes(PADDING)
         data, ends = np.frombuffer(batch.data, np.uint8), np.array([*batch.ends, size])
         if batch.tokens:
@@ -185,13 +195,18 @@ class Scan:
             words = ends[:0] if self._options.already_split else unspaced_boundaries(data, ends, progress)
             chunks, new = table.scan(data, np.sort(np.concatenate([ends, words]), kind="stable"))
             self._uses = _counted(chunks.ids, table.distinct, self._uses)
-        firsts = chunks.starts.searchsorted(ends[:-1].astype(np.uint32))
-        self._offsets.append(np.array([self.data.size + ends[:-1], self.found + firsts]))
+        return _Cut(batch, chunks, new)
+
+    def _spool(self, cut: _Cut) -> None:
+        data, chunks = np.frombuffer(cut.batch.data, np.uint8)[:-PADDING], cut.chunks
+        check_text_size(self.data.size + len(data))
+        ends = np.array(cut.batch.ends, np.int64)
+        firsts = chunks.starts.searchsorted(ends.astype(np.uint32))
+        self._offsets.append(np.array([self.data.size + ends, self.found + firsts]))
         self._ids.append(chunks.ids)
         self._starts.append(chunks.starts + np.uint32(self.data.size))
         self._breaks.append(chunks.breaks)
-        self.data.append(data[:size])
-        return new
+        self.data.append(data)
 
 
 def _blocks(text: str | Iterable[str]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The command line. A new command is a module with `add_arguments` and `run`, and a line in `COMMANDS`."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -63,6 +64,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(name: str, words: Sequence[str]) -> int:
+    atexit.register(gc.freeze)  # Collecting numba's many objects on the way out would take 0.1 s.
     command = import_module(f"{__name__}.{name}")
     parser = _Parser(prog=f"lexiscope {name}", description=COMMANDS[name])
     command.add_arguments(parser)

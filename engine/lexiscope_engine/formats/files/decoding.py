@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lexiscope_engine.errors import LexiscopeError
 
-MAX_FILE_BYTES = 2_000_000_000
+MAX_FILE_BYTES = 4_000_000_000
 
 _BLOCK = 1 << 20
 _SHORT = 2000

@@ -13,7 +13,7 @@ from statistics import multimode
 from typing import Any, TypeAlias, cast
 
 from lexiscope_engine.formats.files.archives import open_zip
-from lexiscope_engine.formats.files.decoding import MAX_FILE_BYTES, Decoded, UnreadableError, read_file
+from lexiscope_engine.formats.files.decoding import Decoded, UnreadableError, read_file
 from lexiscope_engine.formats.tables.extent import check_extent
 from lexiscope_engine.progress import SILENT, Progress
 
@@ -32,7 +32,7 @@ _SENTENCE = re.compile(r"\w\W+\w+\W+\w.*[.!。]$|.{80}", re.DOTALL)
 # The limit on a cell's size belongs to the module, so a second instance of it leaves the host's alone.
 csv: Any = module_from_spec(_CSV := cast(Any, find_spec("_csv")))
 _CSV.loader.exec_module(csv)
-csv.field_size_limit(MAX_FILE_BYTES)
+csv.field_size_limit(2**31 - 1)  # The most that Windows allows.
 
 Row: TypeAlias = tuple[int, Sequence[str]]
 
