@@ -49,6 +49,11 @@ class Document:
         return "-".join([str(self.year), *(f"{part:02}" for part in (self.month, self.day) if part)])
 
 
+def field_names(documents: Iterable[Document]) -> list[str]:
+    """Return every metadata field that any of the documents has, in the order in which they first come."""
+    return list(dict.fromkeys(name for document in documents for name in document.metadata))
+
+
 @dataclass(frozen=True, slots=True)
 class Skipped:
     """A file or row that was not read, and why."""
@@ -150,6 +155,15 @@ class Corpus:
     def multiplicity(self) -> Ints:
         """How many times each document is selected, by document number."""
         return np.bincount(self.selection, minlength=len(self.documents))
+
+    @property
+    def distinct(self) -> Ints:
+        """The numbers of the selected documents, in order, each once."""
+        return np.flatnonzero(self.multiplicity)
+
+    @property
+    def selected_documents(self) -> list[Document]:
+        return [self.documents[number] for number in self.selection.tolist()]
 
     @cached_property
     def counts(self) -> NDArray[np.int64]:

@@ -65,11 +65,18 @@ class Progress:
             self.report(stage, done / len(items))
             yield item
 
-    def blocks(self, size: int, step: int) -> Iterator[slice]:
-        """Cut `size` items into slices of `step`. Reports nothing, but raises `Cancelled` between them."""
+    def blocks(self, size: int, step: int, stage: str = "") -> Iterator[slice]:
+        """Cut `size` items into slices of `step`, raising `Cancelled` between them. A `stage` is reported."""
         for start in range(0, size, step):
+            if stage:
+                self.report(stage, start / size)
             self.check()
             yield slice(start, start + step)
+
+    def parts(self, items: Sequence[T]) -> Iterator[tuple[T, "Progress"]]:
+        """Yield each item with an equal `part` of its own."""
+        for done, item in enumerate(items):
+            yield item, self.part(done / len(items), (done + 1) / len(items))
 
     def part(self, start: float, end: float) -> "Progress":
         """Return the progress of a sub-task that fills this one from `start` to `end`."""

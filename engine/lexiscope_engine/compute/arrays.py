@@ -1,5 +1,6 @@
 """Short names for the array types that the engine passes around."""
 
+from collections.abc import Hashable, Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,7 +13,7 @@ Ints: TypeAlias = NDArray[np.integer[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 
 
-def top(scores: Floats, n: int) -> Ints:
+def top(scores: Floats | Ints, n: int) -> Ints:
     """Return the indices of the `n` highest scores, best first. Ties go to the lower index."""
     if n >= len(scores):
         return np.argsort(-scores, kind="stable")
@@ -46,6 +47,12 @@ def randomise(weights: Floats, reach: float, random: np.random.Generator, progre
     """Fill a matrix with numbers from -`reach` to `reach`."""
     for block in progress.blocks(len(weights), 10_000):
         weights[block] = (random.random(weights[block].shape, np.float32) * 2 - 1) * reach
+
+
+def numbered(keys: Iterable[Hashable]) -> Ints:
+    """Give equal keys one number, in the order in which they first come."""
+    numbers: dict[Hashable, int] = {}
+    return np.fromiter((numbers.setdefault(key, len(numbers)) for key in keys), np.int64)
 
 
 def ranges(starts: Ints, stops: Ints) -> Ints:

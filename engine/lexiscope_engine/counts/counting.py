@@ -73,8 +73,8 @@ def word_count_pieces(
     # The index of a vast text would be as large as the text, so it is made for some words at a time.
     vast, uses = len(text.tokens) > _MOST_TO_INDEX, np.asarray(text.vocabulary.counts)
     batches = spans(uses[word_ids], len(text.tokens) // 8) if vast else [slice(None)]
-    for done, batch in enumerate(batches):
-        ids, part = word_ids[batch], progress.part(done / len(batches), (done + 1) / len(batches))
+    for batch, part in progress.parts(batches):
+        ids = word_ids[batch]
         index = _index_of(text.tokens, uses, ids, part) if vast else text.index(part)
         pieces = [ids[rows] for rows in spans(uses[ids], _TOKENS_A_PIECE)]
         yield from in_threads(partial(count, index), pieces, part, "Counting")

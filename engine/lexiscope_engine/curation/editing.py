@@ -100,7 +100,7 @@ def leave_out(
 
 def without_sentences(corpus: Corpus, sentences: Ints, edit: str, progress: Progress = SILENT) -> Corpus:
     """Cut sentences, numbered among those of the whole text, out of their documents."""
-    excerpt = Excerpt(corpus.text, _selected(corpus), np.intersect1d(sentences, corpus.sentence_numbers()))
+    excerpt = Excerpt(corpus.text, corpus.distinct, np.intersect1d(sentences, corpus.sentence_numbers()))
     smaller = _spliced(corpus, excerpt, progress)
     return replace(smaller, edits=(*smaller.edits, edit))
 
@@ -131,8 +131,8 @@ def join(corpora: Sequence[Corpus], name: str = "", progress: Progress = SILENT)
         joined = _read_again(corpora, name, options, progress)
     else:
         alike = [each if each.options == options else recount(each, options, progress) for each in corpora]
-        text = splice([Excerpt(each.text, _selected(each)) for each in alike], progress)
-        documents = tuple(each.documents[number] for each in alike for number in _selected(each).tolist())
+        text = splice([Excerpt(each.text, each.distinct) for each in alike], progress)
+        documents = tuple(each.documents[number] for each in alike for number in each.distinct.tolist())
         joined = Corpus(name, text, documents, np.arange(len(documents)), options)
     return replace(
         joined,
@@ -144,7 +144,7 @@ def join(corpora: Sequence[Corpus], name: str = "", progress: Progress = SILENT)
 
 def add_documents(corpus: Corpus, more: Corpus, progress: Progress = SILENT) -> Corpus:
     """Return a corpus with another's documents after its own. Any whose name is taken gets a number."""
-    taken = {corpus.documents[number].name for number in corpus.selection.tolist()}
+    taken = {document.name for document in corpus.selected_documents}
 
     def distinct(document: Document) -> Document:
         names = (f"{document.name} ({number})" if number > 1 else document.name for number in count(1))
@@ -153,12 +153,8 @@ def add_documents(corpus: Corpus, more: Corpus, progress: Progress = SILENT) -> 
 
     more = replace(more, documents=tuple(map(distinct, more.documents)))
     joined = join([_standing_alone(corpus), more], corpus.name, progress)
-    added = f"added {counted(len(_selected(more)), 'document')} from {more.name}"
+    added = f"added {counted(len(more.distinct), 'document')} from {more.name}"
     return replace(joined, edits=(*joined.edits, added), unknown_options=corpus.unknown_options)
-
-
-def _selected(corpus: Corpus) -> Ints:
-    return np.flatnonzero(corpus.multiplicity)
 
 
 def _standing_alone(corpus: Corpus) -> Corpus:
@@ -179,7 +175,7 @@ def _spliced(corpus: Corpus, excerpt: Excerpt, progress: Progress) -> Corpus:
 
 
 def _read_again(corpora: Sequence[Corpus], name: str, options: TextOptions, progress: Progress) -> Corpus:
-    chosen = [(corpus, number) for corpus in corpora for number in _selected(corpus).tolist()]
+    chosen = [(corpus, number) for corpus in corpora for number in corpus.distinct.tolist()]
     texts = (
         (corpus.documents[number], original(corpus.text, number))
         for corpus, number in progress.part(0, 0.7).each("Counting again", chosen)

@@ -23,7 +23,7 @@ _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 def duplicates(corpus: Corpus, progress: Progress = SILENT) -> dict[int, int]:
     """Match documents by their tokens, so that a copy in another format or layout is found too."""
-    numbers, offsets = np.flatnonzero(corpus.multiplicity), corpus.text.token_offsets.tolist()
+    numbers, offsets = corpus.distinct, corpus.text.token_offsets.tolist()
     sizes = corpus.document_sizes[numbers]
     first: dict[bytes, int] = {}
     copies = {}

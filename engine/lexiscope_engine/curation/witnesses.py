@@ -1,13 +1,13 @@
 """Which documents are independent evidence. Those that are not make up one witness."""
 
 import re
-from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from lexiscope_engine.compute.arrays import Ints
-from lexiscope_engine.corpus import Corpus
+from lexiscope_engine.compute.arrays import numbered as numbered
+from lexiscope_engine.corpus import Corpus, field_names
 from lexiscope_engine.curation.repeats import near_duplicates
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.progress import SILENT, Progress
@@ -41,16 +41,12 @@ class Witnesses:
 
 def field_named(corpus: Corpus, name: str) -> str:
     """Return a metadata field as the corpus spells it."""
-    fields = _fields(corpus)
+    fields = field_names(corpus.documents)
     for field in (name, *fields):
         if field in fields and field.casefold() == name.strip().casefold():
             return field
     advice = f"Choose from {', '.join(sorted(fields))}." if fields else "Import a table with such a column."
     raise LexiscopeError(f"The documents of {corpus.name} have no “{name}”. {advice}")
-
-
-def _fields(corpus: Corpus) -> dict[str, None]:
-    return dict.fromkeys(name for document in corpus.documents for name in document.metadata)
 
 
 def names_an_author(field: str) -> bool:
@@ -59,8 +55,8 @@ def names_an_author(field: str) -> bool:
 
 def usual_unit(corpus: Corpus, *taken: str) -> str:
     """Return the field that names authors or speakers, unless it is among those `taken`, or else `TEXT`."""
-    documents = [corpus.documents[number] for number in corpus.selection.tolist()]
-    fields = [field for field in _fields(corpus) if names_an_author(field)]
+    documents = corpus.selected_documents
+    fields = [field for field in field_names(corpus.documents) if names_an_author(field)]
     authors = {field: len({each.metadata.get(field) for each in documents} - {None, ""}) for field in fields}
     # Of a speaker and the author of the minutes, the speaker has the more names.
     field = max(authors, key=authors.__getitem__, default=None)
@@ -89,9 +85,3 @@ def witnesses(corpus: Corpus, unit: str, progress: Progress = SILENT) -> Witness
         value or origin or corpus.documents[number].name for value, origin, number in dict.fromkeys(keys)
     )
     return Witnesses(unit, numbered(keys), tuple(names))
-
-
-def numbered(keys: Iterable[Hashable]) -> Ints:
-    """Give equal keys one number, in the order in which they first come."""
-    numbers: dict[Hashable, int] = {}
-    return np.fromiter((numbers.setdefault(key, len(numbers)) for key in keys), np.int64)

@@ -87,8 +87,7 @@ def film(corpus: Corpus, recipe: Learned, word: str = "", progress: Progress = S
     look(0)
     listening = _Listening(progress, hear)
     with Workers(listening) as workers:
-        for epoch in range(recipe.epochs):
-            part = listening.part(epoch / recipe.epochs, (epoch + 1) / recipe.epochs)
+        for epoch, part in listening.parts(range(recipe.epochs)):
             trainer.run_epoch(epoch, f"Epoch {epoch + 1} of {recipe.epochs}", workers, part)
     look(1)
     return Film(tuple(frames), find_clusters(frames[-1].projection.neighbours, 6))

@@ -17,8 +17,8 @@ from lexiscope_engine.compute.kernels import kernel
 from lexiscope_engine.compute.spill import Spool, page_out
 from lexiscope_engine.progress import Progress
 from lexiscope_engine.text.options import ANY_NUMBER, NUMBER, TextOptions
+from lexiscope_engine.text.splicing import renumber
 from lexiscope_engine.text.tokenised import Layer, TokenisedText, tally
-from lexiscope_engine.text.vocabulary import Vocabulary
 
 _ROUNDS = 2
 _BLOCK, _TOKENS_A_PILE = 1 << 20, 20_000_000
@@ -74,13 +74,8 @@ def _join_once(text: TokenisedText, options: TextOptions, progress: Progress) ->
         starts, lengths, *layer_ids = (spool.array() for spool in spools)
 
     joined = joined[: offsets[-1]]
-    counts = tally(joined, len(ids))
-    order = np.argsort(-counts, kind="stable")
-    ranks = np.argsort(order)
-    for block in progress.blocks(len(joined), _BLOCK):
-        joined[block] = ranks[joined[block]]
     return TokenisedText(
-        Vocabulary(ids, counts).take(order[: np.count_nonzero(counts)]),
+        renumber(joined, ids, progress),
         joined,
         offsets,
         text.document_offsets,

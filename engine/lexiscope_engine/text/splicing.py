@@ -88,9 +88,8 @@ def splice(excerpts: Sequence[Excerpt], progress: Progress) -> TokenisedText:
         data = stack.enter_context(Spool(np.uint8))
         starts, lengths = stack.enter_context(Spool(np.uint32)), stack.enter_context(Spool(np.uint16))
         notes = {name: stack.enter_context(Spool(np.int32)) for name in names}
-        for number, (excerpt, (of_tokens, of_bytes)) in enumerate(zip(excerpts, runs, strict=True)):
+        for (excerpt, share), (of_tokens, of_bytes) in zip(progress.parts(excerpts), runs, strict=True):
             text, documents = excerpt.text, excerpt.documents
-            share = progress.part(number / len(excerpts), (number + 1) / len(excerpts))
             sentences = ranges(text.document_offsets[documents], text.document_offsets[documents + 1])
             sentences = np.delete(sentences, sentences.searchsorted(excerpt.without))
             sentence_offsets.append(starts.size + of_tokens.moved(text.sentence_offsets[sentences]))
@@ -114,7 +113,7 @@ def splice(excerpts: Sequence[Excerpt], progress: Progress) -> TokenisedText:
                 data.append(some.take(text.data))
         openings = np.concatenate([*sentence_offsets, [len(tokens)]])
         return TokenisedText(
-            _renumber(tokens, words, progress),
+            renumber(tokens, words, progress),
             tokens,
             openings,
             openings.searchsorted(np.concatenate([*token_offsets, [len(tokens)]])),
@@ -147,7 +146,7 @@ def _numbered(items: Sequence[str], numbers: dict[str, int], progress: Progress)
     return np.concatenate([np.fromiter(block, np.int32) for block in blocks])
 
 
-def _renumber(tokens: Ints, words: Iterable[str], progress: Progress) -> Vocabulary:
+def renumber(tokens: Ints, words: Iterable[str], progress: Progress) -> Vocabulary:
     """Number the words that are left by their frequency, rewriting `tokens`."""
     words = tuple(words)
     counts = tally(tokens, len(words), progress)

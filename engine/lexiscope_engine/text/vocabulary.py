@@ -49,6 +49,10 @@ class Vocabulary:
         )
         return {bare.replace("::", "_").lower(): index for index, bare in pairs if bare != self.words[index]}
 
+    def ids_of(self, words: Iterable[str]) -> Ints:
+        """Return the number of each word, spelt exactly, or -1."""
+        return np.array([self.ids.get(word, -1) for word in words], np.intp)
+
     def take(self, ids: Ints) -> "Vocabulary":
         """Return some of the words, with their counts."""
         counts = None if self.counts is None else self.counts[ids]

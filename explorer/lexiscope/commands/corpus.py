@@ -49,11 +49,10 @@ def run(arguments: Namespace, progress: Progress) -> None:
         print_table(["word", "count"], zip(words, words.counts.tolist(), strict=True))
     else:
         sizes = corpus.document_sizes[corpus.selection].tolist()
-        documents = (corpus.documents[number] for number in corpus.selection.tolist())
         print_table(
             ["document", "year", "tokens", "date", "date from"],
             (
                 (each.name, each.year, size, each.date, each.date_from)
-                for each, size in zip(documents, sizes, strict=True)
+                for each, size in zip(corpus.selected_documents, sizes, strict=True)
             ),
         )

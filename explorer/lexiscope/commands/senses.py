@@ -43,8 +43,7 @@ def run(arguments: Namespace, progress: Progress) -> None:
     words, rows = [corpus.vocabulary[each] for each in dict.fromkeys(map(corpus.word_id, words))], []
     if encoder:
         encoders.download(encoder, progress.part(0.3, 0.3))
-    for done, word in enumerate(words):
-        part = progress.part(0.3, 1).part(done / len(words), (done + 1) / len(words))
+    for word, part in progress.part(0.3, 1).parts(words):
         found = find_senses(corpus, word, part, encoder=encoder)
         rows += list(_uses(found, slicing) if arguments.uses else _shares(found, slicing, part.part(1, 1)))
     print_table(_USES if arguments.uses else _SHARES, rows)

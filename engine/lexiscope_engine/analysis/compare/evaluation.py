@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from lexiscope_engine.compute.arrays import Bools, Floats, Ints, top
+from lexiscope_engine.compute.arrays import Bools, Floats, Ints, numbered, top
 from lexiscope_engine.compute.kernels import kernel
 from lexiscope_engine.compute.parallel import in_threads
 from lexiscope_engine.compute.statistics import correlation_interval, ranks, share_interval, spearman
@@ -81,8 +81,7 @@ class AnalogyScore:
         return share_interval(self.ranks[self.counted] == 1, a * ANALOGY_WORDS + b, c * ANALOGY_WORDS + d)
 
     def by_category(self) -> dict[str, "AnalogyScore"]:
-        numbers = {name: number for number, name in enumerate(dict.fromkeys(self.test.categories))}
-        category = np.array([numbers[name] for name in self.test.categories])
+        category = numbered(self.test.categories)
         covered = self.rows.min(axis=1) >= 0
         return {
             name: replace(
@@ -90,7 +89,7 @@ class AnalogyScore:
                 counted=self.counted & (category == number),
                 coverage=float(covered[category == number].mean()),
             )
-            for name, number in numbers.items()
+            for number, name in enumerate(dict.fromkeys(self.test.categories))
         }
 
     def worst(self, n: int) -> list[int]:
@@ -128,8 +127,8 @@ def score_pairs(embedding: Embedding, test: PairSet, progress: Progress = SILENT
     rows = _rows(test, _rows_by_capitals(embedding.vocabulary.words[:PAIR_WORDS]))
     covered = rows.min(axis=1) >= 0
     items, cosines = np.flatnonzero(covered), np.full(len(rows), np.nan)
-    for start in progress.each(f"Scoring {test.title}", range(0, len(items), _BATCH_WORDS)):
-        batch = items[start : start + _BATCH_WORDS]
+    for block in progress.blocks(len(items), _BATCH_WORDS, f"Scoring {test.title}"):
+        batch = items[block]
         first, second = rows[batch].T
         dots = (embedding.matrix[first] * embedding.matrix[second]).sum(axis=1)
         cosines[batch] = dots / (embedding.lengths[first] * embedding.lengths[second])

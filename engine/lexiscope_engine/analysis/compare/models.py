@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from lexiscope_engine.analysis.words.neighbours import Neighbour, neighbours
+from lexiscope_engine.compute.memo import footprint
 from lexiscope_engine.compute.nearest import nearest, unit_rows
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.errors import LexiscopeError, UnknownWordError
@@ -20,10 +20,7 @@ from lexiscope_engine.progress import SILENT, Progress
 
 def size_in_bytes(embedding: Embedding) -> int:
     """Return the memory that a model's vectors take."""
-    matrix = embedding.matrix
-    if isinstance(matrix, csr_array):
-        return int(matrix.data.nbytes + matrix.indices.nbytes + matrix.indptr.nbytes)
-    return matrix.nbytes
+    return footprint(embedding.matrix)
 
 
 @dataclass(frozen=True)
@@ -97,8 +94,8 @@ def disagreements(
         raise LexiscopeError(f"{first.name} and {second.name} have fewer than three words in common.")
     k = max(1, min(k, (len(rows) - 1) // 2))
     ours, theirs = (
-        nearest(unit_rows(model.matrix[chosen]), 5 * k, progress.part(side / 2, (side + 1) / 2)).indices
-        for side, (model, chosen) in enumerate(zip((first, second), np.array(rows).T, strict=True))
+        nearest(unit_rows(model.matrix[chosen]), 5 * k, part).indices
+        for (model, part), chosen in zip(progress.parts([first, second]), np.array(rows).T, strict=True)
     )
     same = ours[:, :, None] == theirs[:, None, :]
     near, wide = same[:, :k, :k].sum(axis=(1, 2)), same.sum(axis=(1, 2))

@@ -79,9 +79,9 @@ def retrain(embedding: Embedding, runs: int = 10, progress: Progress = SILENT) -
     if unit_of_resampling(embedding) == "passages":
         corpus = _in_passages(corpus)
     models = []
-    for run in range(runs):
+    for run, part in progress.parts(range(runs)):
         try:
-            models.append(retrained(recipe, corpus, run, progress.part(run / runs, (run + 1) / runs)))
+            models.append(retrained(recipe, corpus, run, part))
         except LexiscopeError as error:
             raise LexiscopeError(f"Resample {run + 1} could not be trained. {error}") from error
         progress.offer(list(models))

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexiscope_engine.analysis.change.series import rows_in
 from lexiscope_engine.analysis.discourse.windows import sentence_bounds
 from lexiscope_engine.analysis.texts.concordance import Concordance
 from lexiscope_engine.analysis.texts.passages import spread
@@ -82,12 +81,12 @@ def a_la_carte(corpus: Corpus, model: Embedding | None = None, progress: Progres
 def _fit(corpus: Corpus, model: Embedding, progress: Progress) -> ALaCarte:
     """Regress each word's vector on its mean context, weighting words by the logarithm of their counts."""
     progress.report("Fitting the transform")
-    in_model = rows_in(model, corpus.vocabulary.words)
+    in_model = model.vocabulary.ids_of(corpus.vocabulary)
     rows, vectors = (
         np.where(in_model >= 0, np.cumsum(in_model >= 0) - 1, -1),
         model.unit(in_model[in_model >= 0]),
     )
-    ids = top(corpus.counts * (rows >= 0) * 1.0, FITTED_WORDS)
+    ids = top(corpus.counts * (rows >= 0), FITTED_WORDS)
     ids = ids[(rows[ids] >= 0) & (corpus.counts[ids] > 0)]
     if len(ids) < 2:
         raise LexiscopeError(

@@ -67,7 +67,7 @@ def compare_texts(
 
     by_tfidf = by_embeddings = None
     if corpus is not None:
-        idf = sentence_idf(corpus)[[corpus.vocabulary.ids.get(word, -1) for word in words]]
+        idf = sentence_idf(corpus)[corpus.vocabulary.ids_of(words)]
         by_tfidf = _cosine(term_frequency(counts) * idf)
     known = counts[:, [word in rows for word in words]]
     if embedding is not None and known.any(axis=1).all():

@@ -108,7 +108,7 @@ def map_words(
 
 def _namer(embedding: Embedding, chosen: Words, projection: Projection) -> Namer:
     if (corpus := embedding.corpus) is not None:
-        ids = np.array([corpus.vocabulary.ids.get(word, -1) for word in chosen.words])
+        ids = corpus.vocabulary.ids_of(chosen.words)
         signs = [np.where(ids < 0, 0, burstiness(corpus)[ids])]
     else:  # A word of narrow meaning has close neighbours, and training gives it a long vector.
         signs = [projection.neighbours.cosines[:, :10].sum(axis=1), embedding.lengths[chosen.rows].round(3)]

@@ -192,7 +192,7 @@ def _best_in_turn(scores: csr_array, n: int) -> list[int]:
 
 def _named_documents(corpus: Corpus, names: Sequence[str]) -> tuple[list[int], tuple[str, ...]]:
     """A whole name picks that document, so that “Henry V” leaves out “Henry VI”."""
-    documents = [corpus.documents[number] for number in corpus.selection]
+    documents = corpus.selected_documents
     titles = [document.name.casefold() for document in documents]
     stems = [_EXTENSION.sub("", title) for title in titles]
     columns: list[int] = []

@@ -104,7 +104,7 @@ class Concordance:
             word = tokens[np.minimum(self.starts + step, self.stops - 1)].astype(np.uint64)
             codes = (codes + word) * np.uint64(0x9E3779B97F4A7C15)
         _, examples, counts = np.unique(codes, return_index=True, return_counts=True)
-        best = top(counts.astype(float), n)
+        best = top(counts, n)
         return [
             (" ".join(words[word] for word in tokens[self.starts[example] : self.stops[example]]), int(count))
             for example, count in zip(examples[best], counts[best], strict=True)
@@ -171,9 +171,9 @@ def _matching_words(corpus: Corpus, term: str, progress: Progress) -> Bools:
             try:
                 flags = regex.IGNORECASE if corpus.options.lower_case else 0
                 matches = regex.compile(choice[1:-1] if is_expression else wildcards, flags).fullmatch
-                for block in progress.each("Searching", range(0, len(words), 4096)):
-                    found = [bool(matches(word, timeout=_PATIENCE)) for word in words[block : block + 4096]]
-                    allowed[block : block + 4096] |= found
+                for block in progress.blocks(len(words), 4096, "Searching"):
+                    found = [bool(matches(word, timeout=_PATIENCE)) for word in words[block]]
+                    allowed[block] |= found
             except regex.error as error:
                 raise LexiscopeError(f"{term} is not a regular expression: {error}.") from error
             except RecursionError:

@@ -18,7 +18,7 @@ def split_words(text: str) -> list[str]:
 
 
 def frequent_words(corpus: Corpus, n: int) -> list[str]:
-    return [corpus.vocabulary[word] for word in top(corpus.counts.astype(float), n) if corpus.counts[word]]
+    return [corpus.vocabulary[word] for word in top(corpus.counts, n) if corpus.counts[word]]
 
 
 def with_neighbours(embedding: Embedding, word: str, n: int) -> list[str]:

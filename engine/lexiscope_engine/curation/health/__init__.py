@@ -16,8 +16,7 @@ _CHECKS = copied_documents, repeated_text, markup, uneven_noise, second_language
 def check_health(corpus: Corpus, progress: Progress = SILENT) -> list[Finding]:
     """Return what looks wrong in a corpus: nothing, if it is clean."""
     findings = []
-    for number, check in enumerate(_CHECKS):
-        share = progress.part(number / len(_CHECKS), (number + 1) / len(_CHECKS))
+    for check, share in progress.parts(_CHECKS):
         share.report("Checking the corpus")
         findings.append(check(corpus, share))
     return [finding for finding in findings if finding]

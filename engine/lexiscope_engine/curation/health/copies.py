@@ -41,7 +41,7 @@ def copied_documents(corpus: Corpus, progress: Progress) -> Finding | None:
         f"({share(sizes.sum(), corpus.size)} of the tokens).",
         "A copy counts the same uses twice, and makes them look like a pattern.",
         numbers,
-        tuple("{} repeats {}".format(*names[copy]) for copy in numbers[top(sizes * 1.0, EXAMPLES)].tolist()),
+        tuple("{} repeats {}".format(*names[copy]) for copy in numbers[top(sizes, EXAMPLES)].tolist()),
         Remedy(f"Leave out {counted(len(copies), 'copy', 'copies')}", partial(without, corpus, reasons)),
     )
 
@@ -79,7 +79,7 @@ def repeated_text(corpus: Corpus, progress: Progress) -> Finding | None:
         common &= (spread >= np.maximum(needed, 5)) | distorting
     if not common.any():
         return None
-    cut, worst = later[common[which]], top(1.0 * bulk * common, min(EXAMPLES, int(common.sum())))
+    cut, worst = later[common[which]], top(bulk * common, min(EXAMPLES, int(common.sum())))
     sentences = counted(int(common.sum()), "sentence")
     return Finding(
         "repeated sentences",
@@ -106,7 +106,7 @@ def _with_notices(corpus: Corpus, later: Ints, first: Ints, progress: Progress) 
         return later, first
     originals: dict[tuple[str, ...], int] = {}
     repeats = dict(zip(later.tolist(), first.tolist(), strict=True))
-    for document in np.flatnonzero(corpus.multiplicity).tolist():
+    for document in corpus.distinct.tolist():
         progress.check()
         for sentence, line in _edges(corpus, document).items():
             if line in notices and originals.setdefault(line, sentence) != sentence:

@@ -7,11 +7,11 @@ from functools import partial
 
 import numpy as np
 
-from lexiscope_engine.compute.arrays import Ints
+from lexiscope_engine.compute.arrays import Ints, numbered
 from lexiscope_engine.corpus import Corpus, Skipped
 from lexiscope_engine.curation.editing import set_cell, without
 from lexiscope_engine.curation.health.finding import EXAMPLES, Finding, Remedy, share
-from lexiscope_engine.curation.witnesses import TEXT, numbered, usual_unit
+from lexiscope_engine.curation.witnesses import TEXT, usual_unit
 from lexiscope_engine.progress import Progress
 from lexiscope_engine.wording import counted
 

@@ -36,7 +36,7 @@ def second_language(corpus: Corpus, progress: Progress) -> Finding | None:
     lists, ids = np.zeros(len(corpus.vocabulary), np.uint16), corpus.vocabulary.ids
     for number, name in enumerate(names):
         lists[[ids[word] for word in stop_words(name) if word in ids]] |= 1 << number
-    native, numbers = _native_words(corpus, lists, len(names)), np.flatnonzero(corpus.multiplicity)
+    native, numbers = _native_words(corpus, lists, len(names)), corpus.distinct
     kinds = (lists << 1 | native).astype(np.uint16)
     languages, hits = (
         np.full(len(text.sentence_offsets) - 1, _NONE, np.int8),
@@ -63,14 +63,14 @@ def second_language(corpus: Corpus, progress: Progress) -> Finding | None:
     is_known = 2 * by_language.max() > max(in_whole.sum(), in_parts)
     language = names[by_language.argmax()] if is_known else "another language"
     if in_whole.sum() > in_parts:
-        longest = whole[top(in_whole * 1.0, EXAMPLES)]
+        longest = whole[top(in_whole, EXAMPLES)]
         shown = (text.document_offsets[longest] + text.document_offsets[longest + 1]) // 2
         reason = "is in another language."
         reasons = {n: Skipped(corpus.documents[n].name, reason, "choice") for n in whole.tolist()}
         what, documents, tokens = counted(len(whole), "document"), whole, in_whole.sum()
         mend = partial(without, corpus, reasons)
     else:
-        shown = foreign[top(sizes * 1.0, EXAMPLES)]
+        shown = foreign[top(sizes, EXAMPLES)]
         what, documents, tokens = counted(len(foreign), "sentence"), np.unique(homes), sizes.sum()
         mend = partial(without_sentences, corpus, foreign, f"cut {what} in another language")
     return Finding(
@@ -101,7 +101,7 @@ def _native_words(corpus: Corpus, lists: Ints, count: int) -> Bools:
     if fit.max() > 0.2 * corpus.size:
         native[listed[member[:, fit.argmax()]]] = True
     else:
-        commonest = top(corpus.counts * 1.0, _OWN_WORDS)
+        commonest = top(corpus.counts, _OWN_WORDS)
         native[commonest[lists[commonest] == 0]] = True
     _, firsts, stops = np.array([*stretches(corpus)], np.int64).reshape(-1, 3).T
     positions = ranges(firsts, stops)

@@ -56,7 +56,7 @@ def markup(corpus: Corpus, progress: Progress) -> Finding | None:
     uses, in_markup = (np.bincount(np.concatenate(each), minlength=len(words)) for each in (seen, marked))
     found = [
         word
-        for word in top(corpus.counts * 1.0, _TOP_WORDS).tolist()
+        for word in top(corpus.counts, _TOP_WORDS).tolist()
         if uses[word] >= _FEWEST_USES
         and (in_markup[word] >= _SHARE * uses[word] or words[word].lower() in _LEFTOVERS)
     ]

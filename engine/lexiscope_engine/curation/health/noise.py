@@ -33,7 +33,7 @@ def uneven_noise(corpus: Corpus, progress: Progress) -> Finding | None:
     periods = _periods(corpus)
     if len(periods) < 2:
         return None
-    words, common = corpus.vocabulary, top(corpus.counts * 1.0, _COMMON_WORDS)
+    words, common = corpus.vocabulary, top(corpus.counts, _COMMON_WORDS)
     wrong, right, slips = _misreadings(corpus, common)
     counts = np.array(
         [corpus.select(each).counts[np.append(common, wrong)] for each in progress.each("Checking", periods)]

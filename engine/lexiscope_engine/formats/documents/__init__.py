@@ -1,7 +1,7 @@
 """Users' documents: files, folders, zips and pasted text, read into a corpus."""
 
 from lexiscope_engine.formats.documents.importing import SAMPLE, read_corpus
-from lexiscope_engine.formats.documents.listing import SUFFIXES, Pasted, Source, can_read
+from lexiscope_engine.formats.documents.listing import SUFFIXES, Pasted, Source
 from lexiscope_engine.formats.documents.metadata_sheet import attach_sheet
 from lexiscope_engine.formats.documents.options import ImportOptions
 
@@ -12,6 +12,5 @@ __all__ = [
     "Pasted",
     "Source",
     "attach_sheet",
-    "can_read",
     "read_corpus",
 ]

@@ -95,8 +95,7 @@ def read_series(path: str | Path, first: int | None = None, progress: Progress =
             f"{Path(path).name} holds no series of vectors. Choose a folder or zip with a file for each "
             "period, such as 1900-w.npy and 1910-w.npy, or 1900.vec and 1910.vec."
         )
-    parts = (progress.part(n / len(files), (n + 1) / len(files)) for n in range(len(files)))
-    return [read_vectors(file, first, part) for file, part in zip(files, parts, strict=True)]
+    return [read_vectors(file, first, part) for file, part in progress.parts(files)]
 
 
 def series_files(path: Path) -> list[Path]:

@@ -143,8 +143,7 @@ def _read_line(line: bytes, dimensions: int, named: bool) -> tuple[bytes, list[f
 def blocks(embedding: Embedding, path: Path, progress: Progress) -> Iterator[tuple[slice, Floats]]:
     """Yield the vectors to be written to `path` a few at a time, dense even if the model is sparse."""
     step = max(_VALUES_AT_ONCE // embedding.dimensions, 1)
-    for start in progress.each(f"Writing {path.name}", range(0, len(embedding), step)):
-        rows = slice(start, start + step)
+    for rows in progress.blocks(len(embedding), step, f"Writing {path.name}"):
         yield rows, embedding.vectors(rows)
 
 

@@ -91,12 +91,11 @@ def _whole_words(folder: Path, progress: Progress) -> dict[str, int]:
     tokeniser.no_padding()
     tokeniser.no_truncation()
     size, found = tokeniser.get_vocab_size(), {}
-    for start in progress.each("Finding whole words", range(0, size, _AT_ONCE)):
-        for token in range(start, min(start + _AT_ONCE, size)):
+    for block in progress.blocks(size, _AT_ONCE, "Finding whole words"):
+        for token in range(size)[block]:
             word = tokeniser.decode([token]).strip()
-            if letters.fullmatch(word) and tokeniser.encode(f" {word}", add_special_tokens=False).ids == [
-                token
-            ]:
+            ids = letters.fullmatch(word) and tokeniser.encode(f" {word}", add_special_tokens=False).ids
+            if ids == [token]:
                 found[word] = token
     # Ids follow frequency, except that the single characters of every script come first.
     return dict(sorted(found.items(), key=lambda item: len(item[0]) == 1))

@@ -17,8 +17,8 @@ def parse_xml(source: str | bytes, name: str, progress: Progress) -> Element:
     parser = XMLParser()
     parser.entity.update(entitydefs)  # Older editions take &eacute; and the like from a DTD.
     try:
-        for start in progress.each(f"Reading {name}", range(0, len(source), _CHUNK)):
-            parser.feed(source[start : start + _CHUNK])
+        for block in progress.blocks(len(source), _CHUNK, f"Reading {name}"):
+            parser.feed(source[block])
         root: Element = parser.close()
     except ParseError as error:
         raise UnreadableError(name, f"is not well-formed XML ({error}). Mend that line.") from error
