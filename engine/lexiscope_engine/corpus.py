@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from lexiscope_engine.compute.arrays import Floats, Ints, ranges
 from lexiscope_engine.errors import LexiscopeError, UnknownWordError
 from lexiscope_engine.progress import SILENT, Progress
+from lexiscope_engine.text.dates import Date
 from lexiscope_engine.text.forms import split_chunk
 from lexiscope_engine.text.options import TextOptions
 from lexiscope_engine.text.phrases import join_phrases
@@ -42,11 +43,18 @@ class Document:
     """The text that this was cut from, if it is one of that text's paragraphs or lines."""
 
     @property
+    def when(self) -> Date | None:
+        return None if self.year is None else Date(self.year, self.month, self.day)
+
+    @property
     def date(self) -> str:
         """The date in ISO form, as exact as it is known."""
-        if self.year is None:
-            return ""
-        return "-".join([str(self.year), *(f"{part:02}" for part in (self.month, self.day) if part)])
+        return str(self.when or "")
+
+    def dated(self, date: Date | None, source: str) -> "Document":
+        """Return the same document with a date that was found in `source`, or with none."""
+        year, month, day = date or (None, None, None)
+        return replace(self, year=year, month=month, day=day, date_from=source if date else "")
 
 
 def field_names(documents: Iterable[Document]) -> list[str]:

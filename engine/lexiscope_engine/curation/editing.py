@@ -42,8 +42,7 @@ def set_cell(corpus: Corpus, documents: Iterable[int | str] | int | str, field: 
         if field == NAME:
             return replace(document, name=value)
         if field in (DATE, YEAR):
-            year, month, day = date or (None, None, None)
-            return replace(document, year=year, month=month, day=day, date_from=BY_HAND if date else "")
+            return document.dated(date, BY_HAND)
         metadata = {**document.metadata, field: value}
         return replace(
             document, metadata={key: each for key, each in metadata.items() if key != field or each}

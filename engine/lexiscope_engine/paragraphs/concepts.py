@@ -11,8 +11,8 @@ from lexiscope_engine.analysis.discourse.courses import MOST_LEFT_OUT, Course, C
 from lexiscope_engine.analysis.discourse.jackknife import FEWEST_USES
 from lexiscope_engine.analysis.discourse.keywords import LEAST_LIKELIHOOD, ORDERS
 from lexiscope_engine.analysis.discourse.windows import Span
-from lexiscope_engine.paragraphs.models import about_recipe, quoted
-from lexiscope_engine.wording import counted, listed
+from lexiscope_engine.paragraphs.models import about_recipe
+from lexiscope_engine.wording import counted, listed, probability, quoted
 
 _MEASURES = {"logdice": "logDice [Rychlý (2008)]", "likelihood": "log-likelihood [Dunning (1993)]"}
 
@@ -105,7 +105,3 @@ def _result(course: Course) -> str:
         f"For “{course.words}” with “{course.concept.name}”, the difference {where} was {difference} ({low} "
         f"to {high}; p {probability(p)})."
     )
-
-
-def probability(p: float) -> str:
-    return "< 0.001" if p < 0.001 else f"= {p:.3f}" if p < 0.1 else f"= {p:.2f}"

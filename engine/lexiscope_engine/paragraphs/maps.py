@@ -6,8 +6,7 @@ from lexiscope_engine.analysis.maps.regions import PASSAGE
 from lexiscope_engine.analysis.maps.word_map import WordLayout
 from lexiscope_engine.analysis.projection import Projection
 from lexiscope_engine.embedding import Embedding
-from lexiscope_engine.paragraphs.models import quoted
-from lexiscope_engine.wording import counted
+from lexiscope_engine.wording import counted, probability, quoted
 
 LAID_OUT_BY = {
     "tsne": "t-SNE [van der Maaten and Hinton (2008)]",
@@ -42,8 +41,8 @@ def about_names(model: Embedding, layout: WordLayout) -> str:
         else f"tend to recur within passages of {PASSAGE} tokens"
     )
     return (
-        "Regions were cut from the picture by Ward’s method. Each is named by two frequent words that many "
-        f"of its members have as neighbours, and that {telling}."
+        "Regions were cut from the picture by Ward’s method [Ward (1963)]. Each is named by two frequent "
+        f"words that many of its members have as neighbours, and that {telling}."
     )
 
 
@@ -74,7 +73,7 @@ def about_association(result: Association, axis: Axis, first: list[str], second:
 
 
 def association_figures(result: Association) -> str:
-    p = "p < 0.001" if result.p < 0.001 else f"p = {result.p:.3f}"
+    p = f"p {probability(result.p)}"
     ways = f"all {result.splits:,} ways" if result.exact else f"{result.splits:,} random ways"
     return (
         f"Effect size {result.effect_size:+.2f}; {p} (two-sided, against {ways} to deal the same words into "

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from importlib.metadata import version
 
 import numpy as np
@@ -15,6 +15,7 @@ from lexiscope_engine.paragraphs.references import with_references
 from lexiscope_engine.recipe import Recipe
 from lexiscope_engine.text.spelling import spelling_pairs
 from lexiscope_engine.wording import counted, listed
+from lexiscope_engine.wording import quoted as quoted
 
 _CAUSES = {
     "duplicate": ("exact duplicate", "exact duplicates"),
@@ -142,9 +143,3 @@ def about_recipe(recipe: Recipe) -> str:
         label = label[0].lower() + label[1:] if label[1:].islower() else label
         parts.append(f"{label} = {setting_in_words(value)}")
     return f"The method was {recipe.title} [{recipe.citation}], with {listed(parts)}."
-
-
-def quoted(words: Sequence[str], most: int = 40) -> str:
-    """List the user's words or, of a long list, the first few."""
-    shown = [f"“{word}”" for word in words[:most]]
-    return listed(shown + [f"{len(words) - len(shown):,} more"] * (len(shown) < len(words)))

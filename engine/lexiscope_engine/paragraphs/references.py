@@ -129,8 +129,8 @@ BIBLIOGRAPHY = {
         "Proceedings of EMNLP 2014, 1532–1543."
     ),
     "Rodriguez, Spirling and Stewart (2023)": (
-        "Rodriguez, P. L., Spirling, A., & Stewart, B. M. (2023). Embedding regression: Models for context- "
-        "specific description and inference. American Political Science Review, 117(4), 1255–1274."
+        "Rodriguez, P. L., Spirling, A., & Stewart, B. M. (2023). Embedding regression: Models for "
+        "context-specific description and inference. American Political Science Review, 117(4), 1255–1274."
     ),
     "Rousseeuw (1987)": (
         "Rousseeuw, P. J. (1987). Silhouettes: A graphical aid to the interpretation and validation of "

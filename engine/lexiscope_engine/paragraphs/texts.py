@@ -9,9 +9,9 @@ from lexiscope_engine.analysis.documents.space import DocumentMap
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.paragraphs.maps import about_layout
-from lexiscope_engine.paragraphs.models import about_corpus, about_model, program, quoted
+from lexiscope_engine.paragraphs.models import about_corpus, about_model, program
 from lexiscope_engine.paragraphs.words import about_tfidf
-from lexiscope_engine.wording import counted
+from lexiscope_engine.wording import counted, quoted
 
 _BY_SENTENCE = "tf-idf vectors [Spärck Jones (1972)], with each sentence of {} as a document for idf"
 

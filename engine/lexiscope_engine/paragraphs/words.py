@@ -8,8 +8,8 @@ from lexiscope_engine.analysis.tables.weights import Table, Weights
 from lexiscope_engine.analysis.words.similarity import Pair, Similarities
 from lexiscope_engine.counts.weighting import TF_FORMULAS
 from lexiscope_engine.embedding import Embedding
-from lexiscope_engine.paragraphs.models import program, quoted
-from lexiscope_engine.wording import counted, listed
+from lexiscope_engine.paragraphs.models import program
+from lexiscope_engine.wording import counted, listed, quoted
 
 
 def about_analogy(formula: Formula, scoring: Scoring, answers: list[RankedAnswer]) -> str:

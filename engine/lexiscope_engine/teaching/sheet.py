@@ -12,6 +12,7 @@ from lexiscope_engine.compute.arrays import Floats
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.formats.tables.counts import parse_count
 from lexiscope_engine.formats.tables.reading import parse_table
+from lexiscope_engine.wording import quoted
 from lexiscope_resources import FOLDER
 
 MAX_SIDE = 50
@@ -99,10 +100,10 @@ def _count(text: str, place: str) -> float:
 
 def all_zero(names: Sequence[str], vectors: Floats) -> str:
     """Return a sentence about the vectors that are all zeros, or nothing if there are none."""
-    empty = [f"“{name}”" for name, vector in zip(names, vectors, strict=True) if not vector.any()]
+    empty = [name for name, vector in zip(names, vectors, strict=True) if not vector.any()]
     if not empty:
         return ""
-    return f"{', '.join(empty)} {'is' if len(empty) == 1 else 'are'} all zeros: no direction, so no cosine."
+    return f"{quoted(empty)} {'is' if len(empty) == 1 else 'are'} all zeros: no direction, so no cosine."
 
 
 @dataclass(frozen=True)

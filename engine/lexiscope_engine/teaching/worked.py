@@ -20,6 +20,7 @@ from lexiscope_engine.counts import weighting
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.teaching.low_rank import Decomposition
 from lexiscope_engine.teaching.sheet import Sheet, all_zero
+from lexiscope_engine.wording import quoted
 
 WORKED_MEASURES = {
     "cosine": "Cosines",
@@ -214,7 +215,7 @@ def _ratios(table: Table) -> Worked:
             f"Far above 1, a context c marks a = “{first}”. Far below 1, it marks b = “{second}”.",
         )
 
-    unmet = ", ".join(f"“{ratio.context}”" for _, ratio in found if ratio.ratio is None)
+    unmet = quoted([ratio.context for _, ratio in found if ratio.ratio is None])
     rows, columns = [f"P(c | {first})", f"P(c | {second})", "ratio"], [ratio.context for _, ratio in kept]
     note, shades = unmet and f"Neither word meets {unmet}, so there is no ratio.", np.zeros_like(values)
     with np.errstate(divide="ignore"):

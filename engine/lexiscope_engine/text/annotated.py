@@ -4,6 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+_NO_VALUE = ("_", "<unknown>", "@card@", "@ord@")
+
+
+def given(value: str) -> str:
+    """Return a lemma or tag, or nothing if it is how taggers say that they found none."""
+    return "" if value in _NO_VALUE else value
+
 
 class Token(NamedTuple):
     """A word or a mark of punctuation. A lemma or tag that the source does not give is empty."""

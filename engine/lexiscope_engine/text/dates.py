@@ -50,6 +50,10 @@ class Date(NamedTuple):
     month: int | None = None
     day: int | None = None
 
+    def __str__(self) -> str:
+        """The ISO form."""
+        return "-".join([str(self.year), *(f"{part:02}" for part in (self.month, self.day) if part)])
+
 
 class DateStyle(NamedTuple):
     """What one date cannot tell of itself, but its column or its owner can."""

@@ -7,14 +7,13 @@ from functools import cached_property
 
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.settings import Settings, setting
+from lexiscope_engine.text.annotated import given
 from lexiscope_engine.text.languages import LANGUAGES, lemma, stop_words
 from lexiscope_engine.text.spelling import as_token, normal_form, plain_letters, spelling_pairs, turkish_lower
 from lexiscope_engine.text.tags import tagged, untagged
 
 ANY_NUMBER = "#"
 NUMBER = re.compile(r"\d[\d.,'⁄]*(?:st|nd|rd|th|d|'?s)?")
-_NO_LEMMA = frozenset(["", "_", "<unknown>", "@card@", "@ord@"])
-"""How taggers say that they found none."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -128,7 +127,7 @@ class TextOptions(Settings):
             return ANY_NUMBER if self.numbers == "merge" else None
         if not self.lemmas:
             return word
-        if source_lemma in _NO_LEMMA:
+        if not given(source_lemma):
             # A typed phrase has several parts.
             word = "_".join(lemma(part, self.language) if part else "" for part in re.split("[ _]", word))
         else:

@@ -13,9 +13,9 @@ from lexiscope.widgets.first_words import FirstWords
 from lexiscope.widgets.questions import ask_what_to_open
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.errors import LexiscopeError
-from lexiscope_engine.formats.downloads.hub import size_text
 from lexiscope_engine.formats.vectors import Survey, read_series, read_vectors, series_files, survey
 from lexiscope_engine.progress import Progress
+from lexiscope_engine.wording import size_text
 
 _FILTERS = "Vectors (*.vec *.bin *.txt *.tsv *.csv *.npy *.gz *.bz2 *.xz *.zip);;All files (*)"
 _ALL = -1

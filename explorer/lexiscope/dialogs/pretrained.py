@@ -11,9 +11,9 @@ from lexiscope.widgets.basics import Label, button, choice, column, fill, frame,
 from lexiscope.widgets.choosers import side_list
 from lexiscope.widgets.first_words import FirstWords
 from lexiscope.widgets.questions import ask_what_to_open
-from lexiscope_engine.formats.downloads.hub import size_text
 from lexiscope_engine.formats.downloads.pretrained import PRETRAINED, USUAL_WORDS, Pretrained
 from lexiscope_engine.formats.vectors import read_vectors
+from lexiscope_engine.wording import size_text
 
 
 class PretrainedDialog(QDialog):

@@ -8,7 +8,14 @@ import numpy as np
 from lexiscope_engine.compute.arrays import Bools, Floats, Ints, ranges, top
 from lexiscope_engine.corpus import Corpus, Skipped
 from lexiscope_engine.curation.editing import without, without_sentences
-from lexiscope_engine.curation.health.finding import EXAMPLES, Finding, Remedy, quoted, share, that_matter
+from lexiscope_engine.curation.health.finding import (
+    EXAMPLES,
+    Finding,
+    Remedy,
+    opening_of,
+    percent,
+    that_matter,
+)
 from lexiscope_engine.curation.repeats import (
     SHORTEST_SENTENCE,
     duplicates,
@@ -38,7 +45,7 @@ def copied_documents(corpus: Corpus, progress: Progress) -> Finding | None:
     return Finding(
         "near-duplicates",
         f"{counted(len(copies), 'document repeats another', 'documents repeat others')}, wholly or nearly "
-        f"({share(sizes.sum(), corpus.size)} of the tokens).",
+        f"({percent(sizes.sum(), corpus.size)} of the tokens).",
         "A copy counts the same uses twice, and makes them look like a pattern.",
         numbers,
         tuple("{} repeats {}".format(*names[copy]) for copy in numbers[top(sizes, EXAMPLES)].tolist()),
@@ -84,11 +91,12 @@ def repeated_text(corpus: Corpus, progress: Progress) -> Finding | None:
     return Finding(
         "repeated sentences",
         f"{sentences} {'comes' if common.sum() == 1 else 'come'} again in many documents "
-        f"({share(bulk[common].sum(), corpus.size)} of the tokens).",
+        f"({percent(bulk[common].sum(), corpus.size)} of the tokens).",
         "Boilerplate gives its words false neighbours, and looks like change when it comes or goes.",
         np.union1d(homes[common[which]], text.document_offsets.searchsorted(originals[common], "right") - 1),
         tuple(
-            f"{quoted(corpus, originals[each])} is in {spread[each]:,} documents" for each in worst.tolist()
+            f"{opening_of(corpus, originals[each])} is in {spread[each]:,} documents"
+            for each in worst.tolist()
         ),
         Remedy(
             f"Keep {'it' if common.sum() == 1 else 'each'} once",

@@ -10,10 +10,10 @@ import numpy as np
 from lexiscope_engine.compute.arrays import Ints, numbered
 from lexiscope_engine.corpus import Corpus, Skipped
 from lexiscope_engine.curation.editing import set_cell, without
-from lexiscope_engine.curation.health.finding import EXAMPLES, Finding, Remedy, share
+from lexiscope_engine.curation.health.finding import EXAMPLES, Finding, Remedy, percent
 from lexiscope_engine.curation.witnesses import TEXT, usual_unit
 from lexiscope_engine.progress import Progress
-from lexiscope_engine.wording import counted
+from lexiscope_engine.wording import counted, year_span
 
 _FEWEST_DATED, _MOST_STRAY, _LEAST_GAP = 5, 0.1, 10
 _WIDTHS, _MOST_PERIODS = (1, 5, 10, 25, 50, 100, 500), 12
@@ -46,7 +46,7 @@ def stray_dates(corpus: Corpus, progress: Progress) -> Finding | None:
     return Finding(
         "stray dates",
         f"{counted(len(strays), 'document is', 'documents are')} dated far from the rest, "
-        f"which are of {_span(first, last)}.",
+        f"which are of {year_span(first, last)}.",
         "A wrong date puts a text in the wrong period, and stretches every timeline.",
         strays,
         tuple(
@@ -86,9 +86,9 @@ def filled_periods(corpus: Corpus, progress: Progress) -> Finding | None:
         for place in filled[np.argsort(-largest[filled])].tolist():
             period = weighty[place]
             own = np.flatnonzero((sources == tokens[place].argmax()) & (periods == period))
-            when = _span(years[periods == period].min(), years[periods == period].max())
+            when = year_span(years[periods == period].min(), years[periods == period].max())
             examples.append(
-                f"{names[own[0]]} has {share(sizes[own].sum(), totals[period])} of the tokens of {when}"
+                f"{names[own[0]]} has {percent(sizes[own].sum(), totals[period])} of the tokens of {when}"
             )
             documents.append(numbers[own])
             surplus += numbers[own[_surplus(sizes[own], totals[period] - sizes[own].sum())]].tolist()
@@ -125,7 +125,3 @@ def _surplus(sizes: Ints, others: float) -> Ints:
     """Return the documents to drop, evenly, for a source to have a third of a period. One always stays."""
     kept = np.floor(np.arange(len(sizes) + 1) * others / 2 / sizes.sum() - 1e-9)
     return np.flatnonzero(np.diff(kept) == 0) if others else np.empty(0, np.int64)
-
-
-def _span(first: float, last: float) -> str:
-    return f"{first:.0f}–{last:.0f}" if first < last else f"{first:.0f}"

@@ -65,7 +65,7 @@ def that_matter(corpus: Corpus, documents: Ints) -> Ints:
     return documents[long] if sizes[long].sum() >= _SHARE_IN_LONG * corpus.size else documents[:0]
 
 
-def quoted(corpus: Corpus, sentence: int) -> str:
+def opening_of(corpus: Corpus, sentence: int) -> str:
     """Return the opening of a sentence, as the text has it."""
     text = corpus.text
     first, stop = text.sentence_offsets[sentence : sentence + 2].tolist()
@@ -95,7 +95,7 @@ def stretches(corpus: Corpus) -> Iterable[tuple[int, int, int]]:
         yield document, first, min(first + _TOKENS_A_STRETCH, int(offsets[document + 1]))
 
 
-def share(part: float, whole: float) -> str:
+def percent(part: float, whole: float) -> str:
     fraction = part / whole
     return (
         f"{fraction:.0%}" if fraction >= 0.095 else f"{fraction:.1%}" if fraction >= 0.0005 else "under 0.1%"

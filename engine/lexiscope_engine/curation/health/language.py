@@ -13,8 +13,8 @@ from lexiscope_engine.curation.health.finding import (
     EXAMPLES,
     Finding,
     Remedy,
-    quoted,
-    share,
+    opening_of,
+    percent,
     stretches,
     that_matter,
 )
@@ -76,11 +76,11 @@ def second_language(corpus: Corpus, progress: Progress) -> Finding | None:
     return Finding(
         "second language",
         f"{what} {'seems' if what.startswith('1 ') else 'seem'} to be in {language} "
-        f"({share(tokens, corpus.size)} of the tokens).",
+        f"({percent(tokens, corpus.size)} of the tokens).",
         "Its words gather in a corner of their own, and any that are spelt alike get two meanings.",
         documents,
         tuple(
-            f"{corpus.documents[home].name}: {quoted(corpus, sentence)}"
+            f"{corpus.documents[home].name}: {opening_of(corpus, sentence)}"
             for sentence, home in zip(
                 shown.tolist(), text.document_offsets.searchsorted(shown, "right") - 1, strict=True
             )

@@ -12,7 +12,7 @@ from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.curation.editing import without_words
 from lexiscope_engine.curation.health.finding import EXAMPLES, Finding, Remedy, stretches
 from lexiscope_engine.progress import Progress
-from lexiscope_engine.wording import counted, some
+from lexiscope_engine.wording import counted, quoted
 
 _TOP_WORDS, _FEWEST_USES, _SHARE = 300, 5, 0.7
 _REACH = 60
@@ -72,7 +72,7 @@ def markup(corpus: Corpus, progress: Progress) -> Finding | None:
     spelt = [words[word] for word in found]
     return Finding(
         "markup",
-        f"Markup or field labels are among the commonest words: {some([f'“{word}”' for word in spelt])}.",
+        f"Markup or field labels are among the commonest words: {quoted(spelt, 3)}.",
         "They take the place of real neighbours, and follow the format of the files, not their language.",
         np.flatnonzero(firsts >= 0),
         tuple(map(example, found[:EXAMPLES])),

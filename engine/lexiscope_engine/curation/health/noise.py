@@ -14,9 +14,9 @@ import numpy as np
 from lexiscope_engine.compute.arrays import Bools, Floats, Ints, top
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.curation.editing import recount
-from lexiscope_engine.curation.health.finding import EXAMPLES, Finding, Remedy, share
+from lexiscope_engine.curation.health.finding import EXAMPLES, Finding, Remedy, percent
 from lexiscope_engine.progress import Progress
-from lexiscope_engine.wording import counted
+from lexiscope_engine.wording import counted, year_span
 
 _PERIODS, _COMMON_WORDS = 5, 150
 _FEWEST_TOKENS = 500
@@ -63,7 +63,7 @@ def uneven_noise(corpus: Corpus, progress: Progress) -> Finding | None:
     sure = _systematic(own * misread[noisy] / np.maximum(uses[noisy, right], 1), slips)
     shown = top(misread[noisy] * own * np.where(sure, 1, 1e-9), EXAMPLES)
     table = [f"{words[wrong[each]]}={words[common[right[each]]]}" for each in np.flatnonzero(sure)]
-    rate = share(misread[noisy, own].sum(), uses[noisy].sum())
+    rate = percent(misread[noisy, own].sum(), uses[noisy].sum())
     spellings = ", ".join(filter(None, [corpus.options.spellings, *table]))
     mend = partial(recount, corpus, replace(corpus.options, spellings=spellings))
     return Finding(
@@ -95,8 +95,7 @@ def _periods(corpus: Corpus) -> list[Ints]:
 
 
 def _years(corpus: Corpus, documents: Ints) -> str:
-    first, last = int(corpus.years[documents].min()), int(corpus.years[documents].max())
-    return f"{first}–{last}" if first < last else str(first)
+    return year_span(corpus.years[documents].min(), corpus.years[documents].max())
 
 
 def _misreadings(corpus: Corpus, common: Ints) -> tuple[Ints, Ints, Ints]:

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from lexiscope_engine.corpus import Document
@@ -35,17 +34,6 @@ def dated_document(name: str, metadata: Mapping[str, str], dating: Dating | None
         return Document(name, None, metadata)
     (year, month, day), source = dating
     return Document(name, year, metadata, month, day, source)
-
-
-def with_date(document: Document, dating: Dating | None) -> Document:
-    """Return a document with another date, or with none."""
-    return replace(dated_document(document.name, document.metadata, dating), origin=document.origin)
-
-
-def dating_of(document: Document) -> Dating | None:
-    if document.year is None:
-        return None
-    return Dating(Date(document.year, document.month, document.day), document.date_from)
 
 
 def best_of(datings: Sequence[Dating | None]) -> tuple[Dating | None, Dating | None]:

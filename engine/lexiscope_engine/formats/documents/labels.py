@@ -8,7 +8,7 @@ from dataclasses import replace
 from lexiscope_engine.corpus import Document
 from lexiscope_engine.progress import Progress
 from lexiscope_engine.text.languages import LANGUAGES
-from lexiscope_engine.wording import some
+from lexiscope_engine.wording import quoted
 
 _OTHER_CODES = {
     "ger": "de", "fre": "fr", "dut": "nl", "cze": "cs", "gre": "el", "rum": "ro", "slo": "sk", "wel": "cy",
@@ -63,7 +63,7 @@ def unify_labels(documents: Sequence[Document], progress: Progress) -> tuple[tup
     values = Counter(field for field, _ in usual)
     notices = [
         f"In “{field}”, other capitals or spacing were read as "
-        f"{some([f'“{each[:40]}”' for each in dict.fromkeys(spellings.values())])}."
+        f"{quoted(list(dict.fromkeys(spellings.values())), 3, 40)}."
         for field, spellings in respelt.items()
         if values[field] <= _MOST_GROUPS
     ]

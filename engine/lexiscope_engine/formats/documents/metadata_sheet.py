@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lexiscope_engine.corpus import Corpus, Document
 from lexiscope_engine.curation.editing import with_documents
-from lexiscope_engine.formats.documents.dating import dating_of, with_date
+from lexiscope_engine.formats.documents.dating import Dating, dated_document
 from lexiscope_engine.formats.documents.labels import unify_labels
 from lexiscope_engine.formats.documents.listing import stem_of
 from lexiscope_engine.formats.documents.options import ImportOptions
@@ -73,9 +73,10 @@ def described(
         used.add(number)
         row = table.rows[number]
         stated = None if date_at is None else report.dating(row[date_at], "metadata sheet", style)
-        dating = report.settle(document.origin or document.name, [stated, dating_of(document)])
+        own = document.when and Dating(document.when, document.date_from)
+        dating = report.settle(document.origin or document.name, [stated, own])
         metadata = {**document.metadata, **{label: row[at] for at, label in kept if row[at]}}
-        result.append(with_date(replace(document, metadata=metadata), dating))
+        result.append(replace(dated_document(document.name, metadata, dating), origin=document.origin))
     if not unread:
         report.unused_rows = [
             row[sheet.name_at]

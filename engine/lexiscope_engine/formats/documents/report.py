@@ -96,8 +96,7 @@ class ImportReport:
         """Choose among a document's dates, the most trusted first, taking note of a conflict."""
         best, other = best_of(datings)
         if best and other:
-            ours, theirs = ("-".join(f"{part:02}" for part in each.date if part) for each in (best, other))
-            self.conflicts[f"{name} ({best.source}: {ours}; {other.source}: {theirs})"] = None
+            self.conflicts[f"{name} ({best.source}: {best.date}; {other.source}: {other.date})"] = None
         return best
 
     @property

@@ -16,7 +16,7 @@ from lexiscope_engine.formats.documents.report import ImportReport, Layout
 from lexiscope_engine.formats.tables.reading import Table, is_missing
 from lexiscope_engine.progress import Progress
 from lexiscope_engine.text.dates import LATEST, DateStyle, has_day_counts
-from lexiscope_engine.wording import some
+from lexiscope_engine.wording import quoted, some
 
 # Exports of blogs and archives keep their articles as HTML. A mere <s> or <b> may be the text's own.
 _HTML = re.compile(r"</(?:p|div|a|li)>|<br ?/?>", re.IGNORECASE)
@@ -47,7 +47,7 @@ def documents_in(
     if date_at is not None:
         report.remarks += _doubts_about_days(table, date_at, style)
     if table.titles:
-        titles = some([f"“{title[:60]}”" for title in table.titles])
+        titles = quoted(table.titles, 3, 60)
         report.remarks.append(f"{table.name}: {titles} stands above the table, and was not read as text.")
     if table.broken:
         lines = some([f"line {number}" for number in table.broken])

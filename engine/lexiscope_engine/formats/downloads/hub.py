@@ -22,7 +22,6 @@ from lexiscope_engine.formats.downloads.transfer import (
     RemoteFile,
     fetch,
 )
-from lexiscope_engine.formats.downloads.transfer import size_text as size_text
 from lexiscope_engine.progress import SILENT, Progress
 
 CONFIG = "config.json"

@@ -52,6 +52,11 @@ class Table:
     titles: tuple[str, ...] = ()
     """The lines above the table."""
 
+    def columns_named(self, names: Iterable[str]) -> list[int]:
+        """Return the places of the columns that have these `plain_name`s, in the order of the names."""
+        labels = [plain_name(label) for label in self.header]
+        return [labels.index(name) for name in names if name in labels]
+
 
 def plain_name(cell: str) -> str:
     """Return a column's name without its differences of case, spacing and punctuation."""
@@ -191,7 +196,8 @@ def _fit(text: str, separator: str, names: Collection[str]) -> tuple[int, float]
     return expected, 0.7 * even * (even > 0.6 * len(rows)) if in_prose else even
 
 
-def _width(cells: Sequence[str]) -> int:
+def filled_width(cells: Sequence[str | bytes]) -> int:
+    """Return the number of cells, less the empty ones that a spreadsheet adds on the right."""
     return max((column + 1 for column, cell in enumerate(cells) if cell), default=0)
 
 
@@ -224,7 +230,7 @@ def _apart(rows: list[Row], row: int) -> bool:
     (above, title), (number, cells) = rows[row - 1], rows[row]
     labels = not any(_NUMERIC.fullmatch(cell) or _SENTENCE.search(cell) for cell in cells)
     figures = row + 1 < len(rows) and any(_NUMERIC.fullmatch(cell) for cell in rows[row + 1][1])
-    return labels and figures and number > above + 1 and _width(cells) >= _width(title)
+    return labels and figures and number > above + 1 and filled_width(cells) >= filled_width(title)
 
 
 def _tabulate(
@@ -239,12 +245,12 @@ def _tabulate(
         raise UnreadableError(name, "is empty.")
     top, guessed = _find_top(rows[:_SURVEYED], names)
     labels = rows[top][1] if (guessed if header is None else header) else ()
-    if not labels and all(_width(cells) > 1 or _SENTENCE.search(cells[0]) for _, cells in rows[:top]):
+    if not labels and all(filled_width(cells) > 1 or _SENTENCE.search(cells[0]) for _, cells in rows[:top]):
         top = 0  # With no header to mark the start, short rows of data are not titles.
     body = [row for row in rows[top:] if row[1] != labels]
     margin = min(next(column for column, cell in enumerate(cells) if cell) for _, cells in rows[top:])
-    widths = [_width(cells) for _, cells in body[:_SURVEYED]]
-    width = max(_width(labels), min(len(labels), max(widths, default=0))) if labels else max(widths)
+    widths = [filled_width(cells) for _, cells in body[:_SURVEYED]]
+    width = max(filled_width(labels), min(len(labels), max(widths, default=0))) if labels else max(widths)
     return Table(
         name,
         _distinct([*labels, *[""] * width][margin:width], corner=bool(labels)),
@@ -256,7 +262,7 @@ def _tabulate(
 
 def _fit_row(cells: Sequence[str], margin: int, width: int) -> Sequence[str]:
     if len(cells) != width:
-        cells = (*cells, *[""] * width)[: max(width, _width(cells))]
+        cells = (*cells, *[""] * width)[: max(width, filled_width(cells))]
     return cells[margin:]
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from lexiscope_engine.formats.files.decoding import decode
 from lexiscope_engine.formats.vectors.source import Source
 from lexiscope_engine.progress import Progress
 from lexiscope_engine.text.vocabulary import Vocabulary
-from lexiscope_engine.wording import some
+from lexiscope_engine.wording import quoted
 
 MAX_WORDS = 10_000_000
 MAX_DIMENSIONS = 100_000
@@ -21,6 +22,7 @@ MAX_WORD_BYTES = 10_000
 # Cosines square every value, and outside this range the squares leave float32.
 _SHORTEST, _LONGEST = 1e-18, 1e18
 _ROWS_AT_ONCE = 4096
+_named = partial(quoted, most=3, longest=40)
 
 
 def header(source: Source) -> tuple[int, int] | None:
@@ -133,10 +135,10 @@ class Collector:
             mended = decode(text, self._source.name).split("\n")[-len(rows) :]
             for row, word in zip(rows, mended, strict=False):
                 words[row] = word
-            self.notice(f"it is not in UTF-8, so its encoding was guessed: {_some(mended)}.")
+            self.notice(f"it is not in UTF-8, so its encoding was guessed: {_named(mended)}.")
         elif broken:
             count = "one word is" if len(broken) == 1 else f"{len(broken):,} words are"
-            self.notice(f"{count} not valid UTF-8 ({_some(broken)}); \ufffd marks the bytes that were lost.")
+            self.notice(f"{count} not valid UTF-8 ({_named(broken)}); \ufffd marks the bytes that were lost.")
         return words
 
     def _usable(self, words: Sequence[str], matrix: Floats) -> Bools:
@@ -146,7 +148,7 @@ class Collector:
         remarkable = ~keep & (squares != 0) if self.zeros_are_usual else ~keep
         if unusable := [words[row] for row in np.flatnonzero(remarkable).tolist()]:
             verb = "has" if len(unusable) == 1 else "have"
-            self.notice(f"{_some(unusable)} {verb} no usable vector (all zero, or not a number): left out.")
+            self.notice(f"{_named(unusable)} {verb} no usable vector (all zero, or not a number): left out.")
         self.progress.check()
         seen, repeated = set(), []
         for row, word in enumerate(words):
@@ -157,12 +159,8 @@ class Collector:
                 seen.add(word)
         if repeated:
             times = "is there twice" if len(repeated) == 1 else "are repeats"
-            self.notice(f"{_some(repeated)} {times}; the first is kept.")
+            self.notice(f"{_named(repeated)} {times}; the first is kept.")
         return keep
 
     def notice(self, text: str) -> None:
         self.progress.notice(f"{self._source.name}: {text}")
-
-
-def _some(words: Sequence[str]) -> str:
-    return some([f"“{word[:40]}”" for word in words])

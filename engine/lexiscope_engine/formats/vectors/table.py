@@ -10,10 +10,11 @@ from statistics import mode
 import numpy as np
 
 from lexiscope_engine.compute.arrays import Bools, Floats, Ints
+from lexiscope_engine.formats.tables.reading import filled_width
 from lexiscope_engine.formats.vectors import rows
 from lexiscope_engine.formats.vectors.collector import Collector, header
 from lexiscope_engine.formats.vectors.source import Source
-from lexiscope_engine.wording import counted, some
+from lexiscope_engine.wording import counted, quoted
 
 TITLE = "A table from R or pandas"
 
@@ -78,7 +79,7 @@ def read(source: Source, collector: Collector, words: int | None, dimensions: in
     layout = _layout(source)
     assert layout is not None
     if layout.unused:
-        titles = some([f"“{title.decode(errors='replace')}”" for title in layout.unused])
+        titles = quoted([title.decode(errors="replace") for title in layout.unused], 3)
         collector.notice(f"left out as not part of the vectors: {titles}.")
     for block in rows.read_rows(source, layout, dimensions, collector.wanted, skip=layout.skip):
         collector.add(*block)
@@ -95,8 +96,8 @@ def _layout(source: Source) -> _Layout | None:
     )
     table = [_cells(line, separator) for line in lines]
     # Of equal counts `mode` takes the first, and the last lines are the likeliest to be vectors.
-    width = mode(_filled(cells) for cells in reversed(table))
-    full = [cells[:width] for cells in table[1:] or table if _filled(cells) == width]
+    width = mode(filled_width(cells) for cells in reversed(table))
+    full = [cells[:width] for cells in table[1:] or table if filled_width(cells) == width]
     numeric = [2 * _count_numbers(column) >= len(full) for column in zip(*full, strict=True)]
     numbers = max(
         (range(*run.span()) for run in re.finditer(rb"\x01+", bytes(numeric))), key=len, default=None
@@ -105,7 +106,7 @@ def _layout(source: Source) -> _Layout | None:
         return None
     decimals = any(re.search(rb"\d[.,]\d", cell) for cells in table for cell in cells[numbers.start :])
     skip = _lines_before_words(table, numbers, decimals)
-    body, titles = table[skip:], table[skip - 1][: _filled(table[skip - 1])] if skip else []
+    body, titles = table[skip:], table[skip - 1][: filled_width(table[skip - 1])] if skip else []
     # R gives the column of row names no title.
     titles = [b""] * (width - len(titles)) + titles if width - 1 <= len(titles) <= width else []
     numbered = _numbered(titles) if 2 * len(_numbered(titles)) > len(numbers) else range(0)
@@ -113,9 +114,9 @@ def _layout(source: Source) -> _Layout | None:
         numbers = numbered
     elif numbers.start == 0 and _numbered([b"".join(cells[:1]) for cells in body]) == range(len(body)):
         numbers = numbers[1:]  # The rows are numbered.
-    quoted = all(re.match(_QUOTED_BY_R + rb"\s", line) for line in lines[skip:])
+    in_quotes = all(re.match(_QUOTED_BY_R + rb"\s", line) for line in lines[skip:])
     titled = numbered or (titles and (separator == b"\t" or titles[0].lower() in rows.WORD_TITLES))
-    if not body or not (decimals or numbered) or (separator.isspace() and not (quoted or titled)):
+    if not body or not (decimals or numbered) or (separator.isspace() and not (in_quotes or titled)):
         return None
 
     others = {
@@ -135,7 +136,7 @@ def _layout(source: Source) -> _Layout | None:
     if not numbered and any(b" " in cell for cells in others.values() for cell in cells):
         return None  # A table of documents.
     unused = tuple(titles[column] for column in others if titles and titles[column])
-    return _Layout(separator, skip, worded[0], numbers, width, unused, by_r=quoted and separator.isspace())
+    return _Layout(separator, skip, worded[0], numbers, width, unused, by_r=in_quotes and separator.isspace())
 
 
 def _lines_before_words(table: list[list[bytes]], numbers: range, decimals: bool) -> int:
@@ -180,11 +181,6 @@ def _cells(line: bytes, separator: bytes, by_r: bool = False) -> list[bytes]:
     if cells and (listed := re.fullmatch(r"\[([-+\d.eE, ]+)\]", cells[-1])):
         cells[-1:] = listed[1].replace(",", " ").split()
     return [cell.encode("latin-1").strip() for cell in cells]
-
-
-def _filled(cells: list[bytes]) -> int:
-    """Return the number of cells, less the empty ones that a spreadsheet adds on the right."""
-    return next((n + 1 for n in reversed(range(len(cells))) if cells[n]), 0)
 
 
 def _number(cell: bytes) -> float | None:

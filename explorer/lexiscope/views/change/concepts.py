@@ -28,9 +28,9 @@ from lexiscope_engine.analysis.maps.axes import preset_axes
 from lexiscope_engine.analysis.texts.passages import Passage, passage
 from lexiscope_engine.compute.arrays import Floats
 from lexiscope_engine.curation.selecting import YEAR
-from lexiscope_engine.paragraphs.concepts import about_courses, about_frequency, probability
+from lexiscope_engine.paragraphs.concepts import about_courses, about_frequency
 from lexiscope_engine.progress import Progress
-from lexiscope_engine.wording import counted
+from lexiscope_engine.wording import counted, probability
 
 _FOLLOW = "Leave it empty for the chosen word.\nwar + battl*  one line for them all\nwar, peace  a line each"
 _COMPARE = "army + navy  a list, as one line\narmy, navy  a line each\nbad + evil : good + kind  an axis"

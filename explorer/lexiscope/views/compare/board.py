@@ -21,9 +21,9 @@ from lexiscope_engine.analysis.compare.models import (
 )
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.errors import LexiscopeError
-from lexiscope_engine.formats.downloads.hub import size_text
 from lexiscope_engine.formats.evaluation.sets import EvaluationSet, PairSet
 from lexiscope_engine.progress import Progress
+from lexiscope_engine.wording import size_text
 
 OF_NEIGHBOURS = ("neighbours", "stability", "agreement")
 """What the columns after the model's name open. The tests come next."""

@@ -26,8 +26,9 @@ from lexiscope_engine.analysis.words.word_lists import look_up, split_words
 from lexiscope_engine.compute.arrays import Floats
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.paragraphs.maps import about_association, about_axis, association_figures
-from lexiscope_engine.paragraphs.models import about_model, quoted
+from lexiscope_engine.paragraphs.models import about_model
 from lexiscope_engine.progress import Progress
+from lexiscope_engine.wording import quoted
 
 _AT_EACH_END = 30
 _TEST_HELP = "WEAT: do two groups of words lean to different ends of the horizontal axis?"

@@ -1,7 +1,7 @@
 """Which column of a table is the text, which the date, and which the title."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from lexiscope_engine.formats.documents.options import ImportOptions
 from lexiscope_engine.formats.files.decoding import UnreadableError
@@ -56,7 +56,7 @@ def date_column(table: Table, choices: ImportOptions, besides: int, *, required:
     wanted = choices.date_column
     if not choices.dates_from_contents:
         return None
-    if wanted and (required or _named(table, [plain_name(wanted)])):
+    if wanted and (required or table.columns_named([plain_name(wanted)])):
         return _chosen_column(table, wanted)
     return _guess_date_column(table, besides, choices.date_style)
 
@@ -105,11 +105,11 @@ def _words(label: str) -> list[str]:
 
 def title_columns(table: Table) -> list[int]:
     """Return the columns that name a row, the most readable first."""
-    return _named(table, TITLE_NAMES)
+    return table.columns_named(TITLE_NAMES)
 
 
 def has_text_column(table: Table) -> bool:
-    return bool(_named(table, TEXT_NAMES))
+    return bool(table.columns_named(TEXT_NAMES))
 
 
 def _samples(table: Table) -> list[list[str]]:
@@ -120,13 +120,8 @@ def _samples(table: Table) -> list[list[str]]:
     ]
 
 
-def _named(table: Table, names: Sequence[str]) -> list[int]:
-    labels = [plain_name(label) for label in table.header]
-    return [labels.index(name) for name in names if name in labels]
-
-
 def _chosen_column(table: Table, name: str) -> int:
-    found = [table.header.index(name)] if name in table.header else _named(table, [plain_name(name)])
+    found = [table.header.index(name)] if name in table.header else table.columns_named([plain_name(name)])
     if not found:
         raise UnreadableError(table.name, f"has no column “{name}”. Choose from {', '.join(table.header)}.")
     return found[0]
@@ -144,7 +139,7 @@ def _guess_text_column(table: Table) -> tuple[int, bool]:
         )
         for cells in _samples(table)
     ]
-    named, fullest = next(iter(_named(table, TEXT_NAMES)), None), prose.index(max(prose))
+    named, fullest = next(iter(table.columns_named(TEXT_NAMES)), None), prose.index(max(prose))
     # A column called “Content” may only give a kind or a code, while the prose stands beside it.
     is_prose = prose[fullest] > 100 * min(len(table.rows), _SAMPLED)
     if named is not None and not (is_prose and prose[fullest] > 10 * prose[named]):

@@ -6,9 +6,9 @@ from functools import partial
 
 from lexiscope_engine.formats.documents.readers.columns import names_a_date
 from lexiscope_engine.formats.documents.readers.parts import OpenFile, Text
-from lexiscope_engine.formats.documents.readers.tokens import Gatherer, given
+from lexiscope_engine.formats.documents.readers.tokens import Gatherer
 from lexiscope_engine.formats.files.decoding import UnreadableError
-from lexiscope_engine.text.annotated import Token
+from lexiscope_engine.text.annotated import Token, given
 
 _CONLLU_WORD = re.compile(r"^\d+\t(?:[^\t\r\n]*\t){8}[^\t\r\n]*\r?$", re.MULTILINE)
 _COMMENT = re.compile(r"#\s*(?:meta::)?([\w .]+?)\s*(?:=\s*(.*))?")

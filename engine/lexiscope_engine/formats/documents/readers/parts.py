@@ -67,6 +67,10 @@ class Text:
     """Tells apart the sittings, or other wholes, of a file that holds several."""
 
 
+def side_file(name: str) -> Skipped:
+    return Skipped(name, "describes the other files, and holds no text of its own.", "choice")
+
+
 Part: TypeAlias = Text | Table | Skipped
 
 

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
-from lexiscope_engine.corpus import Skipped
 from lexiscope_engine.formats.documents.options import Aside
 from lexiscope_engine.formats.documents.readers.elements import find_all, tag_of, words_in
 from lexiscope_engine.formats.documents.readers.html import LINE, PARAGRAPH, lay_out
-from lexiscope_engine.formats.documents.readers.parts import Content, OpenFile, Part, Text
+from lexiscope_engine.formats.documents.readers.parts import Content, OpenFile, Part, Text, side_file
 from lexiscope_engine.formats.documents.readers.tei_header import described
 from lexiscope_engine.formats.documents.readers.tokens import Sentences, at_stops, spaced
 from lexiscope_engine.text.annotated import Annotated, Token
@@ -63,7 +62,7 @@ def read(root: Element, file: OpenFile) -> Iterator[Part]:
     speakers = file.speakers
     if not editions:
         speakers.learn(root)
-        yield Skipped(file.name, "describes the other files, and holds no text of its own.", "choice")
+        yield side_file(file.name)
     for header in root.iterfind("{*}teiHeader") if editions else ():
         speakers.learn(header)
     for number, edition in enumerate(editions, 1):

@@ -11,12 +11,7 @@ from lexiscope_engine.text.annotated import Annotated, Token
 STOP = re.compile(r"[.!?。…।]+")
 
 _CLOSING = re.compile(r"[.,;:!?)\]}»”’…%]+|n['’]t|['’](?:s|d|m|re|ve|ll)")
-_NO_VALUE = ("_", "<unknown>", "@card@", "@ord@")
 _LONGEST_SENTENCE = 1000
-
-
-def given(value: str) -> str:
-    return "" if value in _NO_VALUE else value
 
 
 def spaced(tokens: Sequence[Token]) -> list[Token]:

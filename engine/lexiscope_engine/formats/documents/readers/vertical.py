@@ -12,9 +12,9 @@ from lexiscope_engine.formats.documents.readers import conllu
 from lexiscope_engine.formats.documents.readers.columns import names_a_date
 from lexiscope_engine.formats.documents.readers.parts import OpenFile, Text
 from lexiscope_engine.formats.documents.readers.speakers import SPEAKER_FIELDS
-from lexiscope_engine.formats.documents.readers.tokens import STOP, Gatherer, at_stops, given, spaced
-from lexiscope_engine.formats.tables.reading import Table, is_missing, plain_name
-from lexiscope_engine.text.annotated import Token
+from lexiscope_engine.formats.documents.readers.tokens import STOP, Gatherer, at_stops, spaced
+from lexiscope_engine.formats.tables.reading import Table, is_missing
+from lexiscope_engine.text.annotated import Token, given
 
 _STRUCTURE = re.compile(r"<(/?)([A-Za-z][\w.-]*)(\s[^\t]*)?/?>\s*|<[!?].*")
 _ATTRIBUTE = re.compile(r"""(?<!\S)([\w.:-]+)=(?:"([^"]*)"|'([^']*)')""")
@@ -219,10 +219,9 @@ def read_suffixed(file: OpenFile, mark: str) -> Iterator[Text]:
 
 def read_token_table(table: Table, file: OpenFile) -> Iterator[Text] | None:
     """Read a table with a row for each token, as spaCy and UDPipe give in R. Return None for any other."""
-    labels = [plain_name(label) for label in table.header]
 
     def named(*names: str) -> int | None:
-        return next((labels.index(name) for name in names if name in labels), None)
+        return next(iter(table.columns_named(names)), None)
 
     form, lemma, tag = named("token", "form", "word"), named("lemma"), named("upos", "pos", "tag", "xpos")
     if form is None or lemma is None or tag is None or file.choices.text_column:
@@ -237,12 +236,10 @@ def read_token_table(table: Table, file: OpenFile) -> Iterator[Text] | None:
                 for row in tokens:
                     file.progress.check()
                     gathered.metadata = {"id": key, **{table.header[at]: row[at] for at in dates}}
-                    if not is_missing(row[lemma]) or not is_missing(
-                        row[tag]
-                    ):  # As in a contraction's own row.
-                        gathered.lines.append(
-                            "\t".join(" ".join(row[at].split()) for at in (form, lemma, tag))
-                        )
+                    # A contraction's own row has neither.
+                    if not (is_missing(row[lemma]) and is_missing(row[tag])):
+                        cells = (" ".join(row[at].split()) for at in (form, lemma, tag))
+                        gathered.lines.append("\t".join(cells))
                 gathered.end_passage()
             yield from gathered.end_document()
 

@@ -4,13 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from lexiscope_engine.corpus import Skipped
 from lexiscope_engine.formats.documents.options import Aside
 from lexiscope_engine.formats.documents.readers import html, scans, tei, vertical
 from lexiscope_engine.formats.documents.readers.columns import TEXT_NAMES, names_a_date, own_date
 from lexiscope_engine.formats.documents.readers.elements import parse_xml, tag_of, words_in
 from lexiscope_engine.formats.documents.readers.html import LINE, PARAGRAPH, lay_out
-from lexiscope_engine.formats.documents.readers.parts import OpenFile, Part, Text
+from lexiscope_engine.formats.documents.readers.parts import OpenFile, Part, Text, side_file
 from lexiscope_engine.formats.documents.readers.records import table_of
 from lexiscope_engine.formats.files.decoding import UnreadableError
 from lexiscope_engine.formats.tables.reading import plain_name
@@ -42,7 +41,7 @@ def read(file: OpenFile) -> Iterator[Part]:
         elif tag_of(root) == "html":
             yield from html.read(file)
         elif tag_of(root) == "mets":
-            yield Skipped(file.name, "describes the other files, and holds no text of its own.", "choice")
+            yield side_file(file.name)
         elif tag_of(root) in tei.SIDE_FILES or any(tag_of(each) in tei.EDITIONS for each in root.iter()):
             yield from tei.read(root, file)
         elif file.choices.document_per != "file" and (found := _records(root, file)):
