@@ -20,7 +20,7 @@ FEWEST_AUTHORS = 10
 """With fewer, as in one writer's works, the question is about those people, and their texts are the units."""
 _AUTHOR = re.compile(
     r"(?:(?:first|main|screen) ?)?(authors?|speakers?|writers?|creator|president|byline|poet|artist|sender|"
-    r"who|user|aut(?:ora?|eur|ore)|verfasser|redner|sprecher|oradora?|locuteur)(?: ?(?:name|id))?"
+    r"from|who|user|aut(?:ora?|eur|ore)|verfasser|redner|sprecher|oradora?|locuteur)(?: ?(?:name|id))?"
 )
 
 

@@ -165,7 +165,10 @@ class Timeline:
                 cuts = np.floor(np.linspace(steps[0], steps[-1] + 1, count, endpoint=False)).astype(int)
             else:
                 before, shares = np.cumsum(tokens)[:-1], tokens.sum() * np.arange(1, count) / count
-                cuts = steps[1 + np.abs(np.subtract.outer(shares, before)).argmin(axis=1)]
+                # A long silence, as between two generations' letters, is worth slightly unequal sizes.
+                silent = np.diff(steps) > max(np.ptp(steps) / 4, 1)
+                misses = np.abs(np.subtract.outer(shares, before)) - silent * tokens.sum() / count / 5
+                cuts = steps[1 + misses.argmin(axis=1)]
         return [Period(*pair) for pair in pairwise(sorted({start, *days_of(cuts, grain).tolist(), stop}))]
 
 
