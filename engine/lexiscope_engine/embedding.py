@@ -115,6 +115,12 @@ class Embedding:
             "Train with a lower minimum count to include it."
         )
 
+    def take(self, rows: Ints) -> "Embedding":
+        """Return just some words, without the corpus and the recipe that gave them all."""
+        return Embedding(
+            self.vocabulary.take(rows), self.matrix[rows], self.name, self.columns, source=self.source
+        )
+
     def vectors(self, rows: Rows) -> Floats:
         """Return some rows as a dense array. Ask a sparse model for a few at a time."""
         chosen = self.matrix[rows if isinstance(rows, slice) else np.asarray(rows, np.intp)]

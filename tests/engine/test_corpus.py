@@ -43,7 +43,7 @@ def test_a_resample_shares_the_text_and_counts_repeats(dated):
 def test_a_year_without_text_is_a_gap_and_a_year_without_uses_is_zero(dated):
     found = frequency(dated, "tide")
     assert (found.uses, found.rank, found.documents) == (4, 1, 2)
-    np.testing.assert_allclose(found.timeline.per_million, [500_000, 0, np.nan, 400_000])
+    np.testing.assert_allclose(found.trend.per_million, [500_000, 0, np.nan, 400_000])
 
 
 def test_a_missing_word_is_explained_with_near_spellings(dated):

@@ -55,6 +55,13 @@ def numbered(keys: Iterable[Hashable]) -> Ints:
     return np.fromiter((numbers.setdefault(key, len(numbers)) for key in keys), np.int64)
 
 
+def places_among_equals(keys: Ints) -> Ints:
+    """Return, for each key, how many that are equal to it come before it."""
+    order, places = np.argsort(keys, kind="stable"), np.empty(len(keys), np.intp)
+    places[order] = np.arange(len(keys)) - keys[order].searchsorted(keys[order])
+    return places
+
+
 def ranges(starts: Ints, stops: Ints) -> Ints:
     """Return `range(start, stop)` for every pair, one after another."""
     sizes = stops - starts

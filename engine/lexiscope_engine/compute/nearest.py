@@ -27,6 +27,14 @@ class Nearest(NamedTuple):
     cosines: Floats
 
 
+def graph_of(links: Ints, weights: Floats) -> "csr_array":
+    """Return the square matrix in which row n has `weights[n]` at the columns `links[n]`."""
+    from scipy.sparse import csr_array
+
+    size, k = links.shape
+    return csr_array((weights.ravel(), links.ravel(), np.arange(size + 1) * k), (size, size))
+
+
 def unit_rows(vectors: Matrix, progress: Progress = SILENT) -> Matrix:
     """Return float32 rows of length 1, sparse if they were. Zero rows stay zero; NaN counts as zero."""
     if isinstance(vectors, np.ndarray):
@@ -46,9 +54,8 @@ def nearest(unit: Matrix, k: int, progress: Progress = SILENT) -> Nearest:
     k = min(k, size - 1)
     indices, cosines = np.zeros((size, k), np.int32), np.full((size, k), -2, np.float32)
     worst = np.full(size, -2, np.float32)
-    side = (
-        _TILE if isinstance(unit, np.ndarray) else _TILE // 4
-    )  # Sparse rows are long, and slow to multiply.
+    # Sparse rows are long, and slow to multiply.
+    side = _TILE if isinstance(unit, np.ndarray) else _TILE // 4
     tile = _tiles(unit, side, progress)
     # Cosine is symmetric, so each tile serves both its rows and its columns.
     corners = [(row, column) for row in range(0, size, side) for column in range(0, row + 1, side)]

@@ -1,7 +1,5 @@
 """How texts were searched and compared."""
 
-import numpy as np
-
 from lexiscope_engine.analysis.discourse.breakdown import Limits
 from lexiscope_engine.analysis.documents.pair import RARITY, TextPair
 from lexiscope_engine.analysis.documents.search import RUN, Match
@@ -53,7 +51,7 @@ def about_closest(corpus: Corpus, best: Match | None) -> str:
     )
     if best is None:
         return how
-    name = corpus.documents[int(corpus.text.document_of(np.array(best.start)))].name
+    name = corpus.documents[int(corpus.text.document_of(best.start))].name
     return f"{how} For the closest, in {name}, they were {best.cosine:.2f} and {best.wording:.0%}."
 
 

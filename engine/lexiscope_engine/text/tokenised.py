@@ -80,11 +80,22 @@ class TokenisedText:
         opens[self.sentence_offsets] = True
         return opens
 
-    def sentence_of(self, positions: Ints) -> Ints:
-        return np.searchsorted(self.sentence_offsets, positions, side="right") - 1
+    def sentence_of(self, positions: Ints | int) -> Ints:
+        return _piece_of(self.sentence_offsets, positions)
 
-    def document_of(self, positions: Ints) -> Ints:
-        return np.searchsorted(self.token_offsets, positions, side="right") - 1
+    def document_of(self, positions: Ints | int) -> Ints:
+        return _piece_of(self.token_offsets, positions)
+
+    def document_of_sentence(self, sentences: Ints) -> Ints:
+        return _piece_of(self.document_offsets, sentences)
+
+    def sentence_bounds(self, positions: Ints | int) -> tuple[Ints, Ints]:
+        """Return where the sentence that holds each position starts, and the position after its last."""
+        sentences = self.sentence_of(positions)
+        return self.sentence_offsets[sentences], self.sentence_offsets[sentences + 1]
+
+    def sentence_sizes(self, sentences: Ints) -> Ints:
+        return self.sentence_offsets[sentences + 1] - self.sentence_offsets[sentences]
 
     def span(self, position: int) -> tuple[int, int]:
         """Return the bytes of `data` that a token covers."""
@@ -109,6 +120,10 @@ class TokenisedText:
             yield decoder.decode(self.data[first:last].tobytes())
             if first // _BYTES_A_BLOCK < last // _BYTES_A_BLOCK:
                 page_out(self.data)
+
+
+def _piece_of(offsets: Ints, places: Ints | int) -> Ints:
+    return np.asarray(np.searchsorted(offsets, places, side="right") - 1)
 
 
 def tally(ids: Ints, size: int, progress: Progress = SILENT) -> NDArray[np.int64]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lexiscope.commands.output import print_table
 from lexiscope.commands.overwriting import check_replaceable
-from lexiscope.commands.sources import add_source, read_source
+from lexiscope.commands.sources import add_source, inputs_of, read_source
 from lexiscope_engine.curation.health import check_health
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.formats.documents.writing import CORPUS_FORMATS, check_corpus_format, write_corpus
@@ -33,7 +33,7 @@ def run(arguments: Namespace, progress: Progress) -> None:
         if arguments.check:
             raise LexiscopeError("--check writes no file. Leave out -o, or send the output to a file with >.")
         check_corpus_format(output)
-        check_replaceable(output, False, arguments.source, arguments.metadata_sheet)
+        check_replaceable(output, False, *inputs_of(arguments))
         check_writable(output)
     corpus = read_source(arguments, progress.part(0, 0.7), check=not arguments.check)
     if output:

@@ -31,11 +31,21 @@ def add_source(parser: ArgumentParser) -> None:
     add_settings(parser, "words", TextOptions.describe())
 
 
+def inputs_of(arguments: Namespace) -> list[str]:
+    """Return the files that are read, which no output may replace."""
+    return list(filter(None, [arguments.source, arguments.metadata_sheet, _spelling_file(arguments)]))
+
+
+def _spelling_file(arguments: Namespace) -> str:
+    typed: str = arguments.spellings or ""
+    # Path.is_file would raise for a line of pairs that is too long to be a name.
+    return typed if "=" not in typed or isfile(typed) else ""  # noqa: PTH113
+
+
 def read_source(arguments: Namespace, progress: Progress, check: bool = True) -> Corpus:
     words = given(arguments, TextOptions.describe())
-    # Path.is_file would raise for a line of pairs that is too long to be a name.
-    if arguments.spellings and ("=" not in arguments.spellings or isfile(arguments.spellings)):  # noqa: PTH113
-        words["spellings"] = read_spellings(arguments.spellings)
+    if table := _spelling_file(arguments):
+        words["spellings"] = read_spellings(table)
     options = TextOptions.from_dict(words)
     choices = ImportOptions.from_dict(given(arguments, ImportOptions.describe()))
     conditions = list(map(Condition.parse, arguments.where))  # A slip is refused before a long import.

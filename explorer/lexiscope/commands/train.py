@@ -7,7 +7,7 @@ from pathlib import Path
 from lexiscope.commands.flags import add_settings, add_threads, flag, given
 from lexiscope.commands.models import OUTPUTS, check_output, write_model
 from lexiscope.commands.overwriting import add_force, check_replaceable
-from lexiscope.commands.sources import add_source, read_source
+from lexiscope.commands.sources import add_source, inputs_of, read_source
 from lexiscope_engine.methods import METHODS
 from lexiscope_engine.progress import Progress
 from lexiscope_engine.settings import Setting
@@ -30,7 +30,7 @@ def run(arguments: Namespace, progress: Progress) -> None:
     settings = given(arguments, method.describe())
     method.from_dict(settings)  # A bad value is refused before the corpus is read.
     check_output(output)
-    inputs = arguments.source, arguments.metadata_sheet
+    inputs = inputs_of(arguments)
     check_replaceable(output, arguments.force, *inputs)
     corpus = read_source(arguments, progress.part(0, 0.1))
     recipe = method.suited_to(corpus, arguments.textbook, **settings)

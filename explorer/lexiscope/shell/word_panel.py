@@ -138,17 +138,17 @@ class WordPanel(View):
 
     def _draw_frequency(self, found: Frequency | None) -> None:
         self.uses.setVisible(found is not None)
-        self._years.setVisible(found is not None and found.timeline is not None)
+        self._years.setVisible(found is not None and found.trend is not None)
         if found is None:
             return
         uses, documents = counted(found.uses, "use"), counted(found.documents, "document")
         self.uses.setText(f"{uses} in {documents} · rank {found.rank:,}")
-        if timeline := found.timeline:
-            self._timeline.set_values(timeline.per_million)
-            years = "year" if timeline.span == 1 else f"{timeline.span} years"
+        if trend := found.trend:
+            self._timeline.set_values(trend.per_million)
+            years = "year" if trend.span == 1 else f"{trend.span} years"
             self._timeline.setToolTip(plain_tip(f"Uses per million tokens, one bar for each {years}"))
-            self._first_year.setText(str(timeline.starts[0]))
-            self._last_year.setText(str(timeline.last_year))
+            self._first_year.setText(str(trend.starts[0]))
+            self._last_year.setText(str(trend.last_year))
 
     def _explain(self, row: int, column: int) -> None:
         if column == 2:

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexiscope_engine.analysis.words import wordnet
+from lexiscope_engine.analysis.words.neighbours import cosines_with
 from lexiscope_engine.analysis.words.wordnet import Lemma
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.text.vocabulary import Vocabulary
@@ -77,5 +78,5 @@ def test_any_text_gets_one_mark_for_each_neighbour(word, others):
 
 def test_cosines_are_given_only_for_words_that_the_model_has():
     model = Embedding(Vocabulary(["hot", "cold"]), np.array([[1, 0], [3, 4]], np.float32))
-    assert wordnet.cosines_with(model, "hot", ["Cold", "tepid"]) == {"Cold": pytest.approx(0.6)}
-    assert wordnet.cosines_with(model, "tepid", ["cold"]) == {}
+    assert cosines_with(model, "hot", ["Cold", "tepid"]) == {"Cold": pytest.approx(0.6)}
+    assert cosines_with(model, "tepid", ["cold"]) == {}

@@ -214,6 +214,8 @@ def test_the_health_check_is_a_table_on_request_and_notices_otherwise(run):
 
 def test_the_cleaned_words_are_written_with_a_spelling_table_but_never_over_the_source(run):
     Path("table.csv").write_text("old,new\nship,boat\n")
+    run("corpus texts --spellings table.csv -o table.csv", status=2)
+    assert "also the input" in run.errors
     run("corpus texts --spellings table.csv --words -o out.txt")
     assert Path("out.txt").read_text() == "the sea is wide\nthe boat is small\na boat sails the sea\n"
     run("corpus texts -o texts/note.txt", status=2)

@@ -14,7 +14,7 @@ from lexiscope_engine.analysis.change.usage import FEWEST_USES
 from lexiscope_engine.analysis.senses.encoders import locate
 from lexiscope_engine.analysis.senses.readings import REACH, at_layer, read_uses, use_in
 from lexiscope_engine.analysis.texts.passages import passage, spread
-from lexiscope_engine.compute.arrays import Bools, Floats, Ints, unit_length
+from lexiscope_engine.compute.arrays import Bools, Floats, Ints, places_among_equals, unit_length
 from lexiscope_engine.compute.memo import MEMO
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.curation.repeats import SHORTEST_SENTENCE
@@ -127,11 +127,9 @@ def _draw(slicing: Slicing, documents: Bools, word: int, n: int, seen: set[bytes
     )
     positions = positions[documents[text.document_of(positions)]]
     witnesses = slicing.witnesses().numbers[text.document_of(positions)]
-    order, turns = np.argsort(witnesses, kind="stable"), np.empty(len(positions), np.intp)
-    turns[order] = np.arange(len(positions)) - witnesses[order].searchsorted(witnesses[order])
     drawn: list[int] = []
-    for position in positions[np.argsort(turns, kind="stable")[: 20 * n]].tolist():
-        start, stop = text.sentence_offsets[text.sentence_of(np.array(position)) + np.arange(2)]
+    for position in positions[np.argsort(places_among_equals(witnesses), kind="stable")[: 20 * n]].tolist():
+        start, stop = text.sentence_bounds(position)
         sentence = text.tokens[start:stop].tobytes()
         if len(drawn) < n and (sentence not in seen or stop - start < SHORTEST_SENTENCE):
             seen.add(sentence)
@@ -143,8 +141,8 @@ def _measure(
     words: Sequence[int], slicing: Slicing, encoder: str, n: int, progress: Progress
 ) -> list[ContextualChange]:
     corpus, witnesses, found = slicing.corpus, slicing.witnesses(progress).numbers, []
-    for done, word in enumerate(words):
-        part, seen = progress.part(done / len(words), (done + 1) / len(words)), set[bytes]()
+    for word, part in progress.parts(words):
+        seen = set[bytes]()
         drawn = [_draw(slicing, slicing.labels == number, word, n, seen) for number in range(len(slicing))]
         counts = [len(np.unique(witnesses[corpus.text.document_of(positions)])) for positions in drawn]
         found.append(ContextualChange(corpus.vocabulary[word], tuple(map(len, drawn)), tuple(counts)))

@@ -8,7 +8,7 @@ import numpy as np
 from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS
 from lexiscope_engine.analysis.change.usage import Usage, sample_uses
 from lexiscope_engine.analysis.change.use_vectors import ContextSpace, balanced
-from lexiscope_engine.compute.arrays import Bools, Floats, Ints
+from lexiscope_engine.compute.arrays import Bools, Floats, Ints, places_among_equals
 from lexiscope_engine.compute.kernels import kernel
 from lexiscope_engine.compute.parallel import in_threads, serial_blas, spans
 from lexiscope_engine.curation.repeats import hash_run
@@ -189,7 +189,7 @@ def _bundles(keys: Ints, word_id: int, usage: Usage) -> tuple[Ints, Ints]:
     size = max(min(-(-len(keys) // MOST_ROWS), scarcer_side // FEWEST_DOCUMENTS, len(firsts) // 50), 1)
     random, homes = np.random.default_rng(word_id), keys[firsts, 0] * 64 + keys[firsts, 2]
     order = np.lexsort((random.random(len(homes)), homes))
-    within, bundle = np.arange(len(order)) - homes[order].searchsorted(homes[order]), np.empty_like(order)
+    within, bundle = places_among_equals(homes[order]), np.empty_like(order)
     bundle[order] = np.cumsum(within % size == 0) - 1
     turn = np.empty(bundle.max() + 1)
     turn[bundle[order]] = within // size + random.random(len(order))

@@ -13,7 +13,6 @@ from lexiscope_engine.compute.parallel import spans
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.curation.repeats import repeated_sentences
 from lexiscope_engine.progress import SILENT, Progress
-from lexiscope_engine.text.tokenised import add_counts
 from lexiscope_engine.wording import counted
 
 FEWEST_USES = 20
@@ -52,13 +51,9 @@ class Usage:
             step = (times - times.min()) // width
             edges = in_years(days_of(times.min() + width * np.arange(step.max() + 2), dates.grain))
             middles = np.round((edges[:-1] + edges[1:]) / 2, 2)
-        text, uses = slicing.corpus.text, np.zeros((len(word_ids), len(middles)))
+        uses = np.zeros((len(word_ids), len(middles)))
         for number in range(len(middles)):
-            counts, inside = np.zeros(len(text.vocabulary), np.int64), used[step == number]
-            add_counts(
-                text.tokens, np.column_stack([text.token_offsets[inside + end] for end in (0, 1)]), counts
-            )
-            uses[:, number] = counts[word_ids]
+            uses[:, number] = slicing.corpus.select(used[step == number]).counts[word_ids]
         tokens = np.bincount(step, slicing.corpus.document_sizes[used], len(middles))
         return middles, 1e6 * uses / np.where(tokens > 0, tokens, np.nan)
 
@@ -142,13 +137,13 @@ def count_usage(slicing: Slicing, progress: Progress = SILENT) -> Usage:
 
 def _repeats(slicing: Slicing, progress: Progress) -> Bools:
     """Of the copies of a sentence, one at random is kept. Keeping the first would favour the early slices."""
-    offsets = slicing.corpus.text.document_offsets
+    text = slicing.corpus.text
     later, first = repeated_sentences(slicing.corpus, progress)
     originals = np.unique(first)
     copies, first = np.append(originals, later), np.append(originals, first)
-    compared = np.flatnonzero(slicing.labels[offsets.searchsorted(copies, "right") - 1] >= 0)
+    compared = np.flatnonzero(slicing.labels[text.document_of_sentence(copies)] >= 0)
     compared = np.random.default_rng(0).permutation(compared)
-    repeats = np.zeros(offsets[-1], bool)
+    repeats = np.zeros(text.document_offsets[-1], bool)
     repeats[copies[compared]] = True
     repeats[copies[compared[np.unique(first[compared], return_index=True)[1]]]] = False
     return repeats

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexiscope_engine.analysis.discourse.windows import sentence_bounds
 from lexiscope_engine.analysis.texts.concordance import Concordance
 from lexiscope_engine.analysis.texts.passages import spread
 from lexiscope_engine.compute.arrays import Floats, Ints, top
@@ -50,9 +49,8 @@ class ALaCarte:
     def sums(self, found: Concordance, groups: Ints, count: int, progress: Progress = SILENT) -> Sums:
         """Add up the matches in `count` groups. Those with no context are left out."""
         sums = Sums(np.zeros((count, self.contexts.shape[1])), np.zeros(count, np.int64), np.zeros(count))
-        places = np.column_stack([found.starts, found.stops, *sentence_bounds(found), groups]).astype(
-            np.int64
-        )
+        bounds = found.corpus.text.sentence_bounds(found.starts)
+        places = np.column_stack([found.starts, found.stops, *bounds, groups]).astype(np.int64)
         for block in progress.blocks(len(places), 100_000):
             _add_uses(places[block], found.corpus.text.tokens, self.rows, self.contexts, *sums)
         return sums

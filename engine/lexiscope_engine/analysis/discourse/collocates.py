@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS, Slicing
+from lexiscope_engine.analysis.change.slices import WHOLE, Slicing
 from lexiscope_engine.analysis.discourse.association import log_dice, log_likelihood
-from lexiscope_engine.analysis.discourse.keywords import LARGEST_SHARE, sources
+from lexiscope_engine.analysis.discourse.keywords import sources
 from lexiscope_engine.analysis.discourse.windows import Span
 from lexiscope_engine.analysis.texts.concordance import Concordance, concordance
 from lexiscope_engine.compute.arrays import Ints
@@ -15,8 +15,6 @@ from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.progress import SILENT, Progress
 
 MEASURES = {"logdice": "logDice", "likelihood": "Log-likelihood"}
-WHOLE = "all"
-"""The name of the one slice of a corpus that is not cut."""
 
 
 class Collocate(NamedTuple):
@@ -104,8 +102,8 @@ def _strongest(
     ids, listed = ids[best], np.zeros(size, np.bool_)
     listed[ids] = True
     kept = listed[others]
-    users, shares = sources(others[kept], heard_from[kept], np.ones(kept.sum(), np.int32), size)
-    lone = (shares[ids] > LARGEST_SHARE) & (len(np.unique(speakers[part.selection])) >= FEWEST_DOCUMENTS)
-    figures = counts[ids], logdice[best], likelihood[best], part.counts[ids], users[ids], lone
+    ones, present = np.ones(kept.sum(), np.int32), speakers[part.selection]
+    users, lone = sources(others[kept], heard_from[kept], ones, size, present)
+    figures = counts[ids], logdice[best], likelihood[best], part.counts[ids], users[ids], lone[ids]
     rows = zip(ids.tolist(), *(each.tolist() for each in figures), strict=True)
     return [Collocate(part.vocabulary[word], name, *row) for word, *row in rows]

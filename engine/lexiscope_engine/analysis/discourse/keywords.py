@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS, Slicing
 from lexiscope_engine.analysis.discourse.association import log_likelihood, log_ratio
-from lexiscope_engine.compute.arrays import Floats, Ints
+from lexiscope_engine.compute.arrays import Bools, Floats, Ints
 from lexiscope_engine.counts.counting import document_counts
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.progress import SILENT, Progress
@@ -15,7 +15,7 @@ from lexiscope_engine.progress import SILENT, Progress
 ORDERS = {"likelihood": "Log-likelihood", "log_ratio": "Log ratio"}
 LEAST_LIKELIHOOD = 3.84
 """The 5% point of χ² with one degree of freedom."""
-LARGEST_SHARE = 0.5
+_LARGEST_SHARE = 0.5
 """A word is one witness's own if that witness has more than this share of its uses."""
 
 
@@ -54,16 +54,23 @@ def keywords(
             continue
         ids = ids[np.argsort(-(likelihood if sort == "likelihood" else ratio)[ids], kind="stable")]
         cells = document_counts(part, 1, progress.part(1, 1), word_ids=ids).matrix.tocoo()
-        users, shares = sources(cells.row, speakers[part.selection][cells.col], cells.data, len(ids))
-        if not one_source and len(np.unique(speakers[part.selection])) >= FEWEST_DOCUMENTS:
-            ids, users = ids[shares <= LARGEST_SHARE], users[shares <= LARGEST_SHARE]
+        present = speakers[part.selection]
+        users, lone = sources(cells.row, present[cells.col], cells.data, len(ids), present)
+        if not one_source:
+            ids, users = ids[~lone], users[~lone]
         figures = here[ids], ratio[ids], likelihood[ids], there[ids], users
         rows = zip(ids.tolist(), *(each.tolist() for each in figures), strict=True)
         found += [Keyword(words[word], part.name, *row) for word, *row in rows]
     return found
 
 
-def sources(words: Ints, speakers: Ints, counts: Ints | Floats, size: int) -> tuple[Ints, Floats]:
-    """Return how many witnesses each of `size` words is counted in, and the largest one's share."""
+def sources(
+    words: Ints, speakers: Ints, counts: Ints | Floats, size: int, present: Ints
+) -> tuple[Ints, Bools]:
+    """Return how many witnesses each of `size` words is counted in, and whether it is mostly one's own.
+
+    No word is one's own where only a few witnesses are `present`.
+    """
     table = csr_array((counts, (words, speakers)), shape=(size, int(speakers.max(initial=0)) + 1))
-    return np.diff(table.indptr), table.max(axis=1).toarray().ravel() / np.maximum(table.sum(axis=1), 1)
+    lone = table.max(axis=1).toarray().ravel() > _LARGEST_SHARE * table.sum(axis=1)
+    return np.diff(table.indptr), lone & (len(np.unique(present)) >= FEWEST_DOCUMENTS)

@@ -36,7 +36,7 @@ class Span(Settings):
 
     def around(self, found: Concordance, progress: Progress = SILENT) -> Iterator[tuple[Ints, Ints]]:
         """Yield, for each distance, the numbers of the matches that have a word there, and its positions."""
-        (before, after), (openings, closings) = self.reach, sentence_bounds(found)
+        (before, after), (openings, closings) = self.reach, found.corpus.text.sentence_bounds(found.starts)
         for distance in (*range(-before, 0), *range(1, after + 1)):
             progress.check()
             places = (found.starts if distance < 0 else found.stops - 1) + distance
@@ -62,13 +62,6 @@ class Span(Settings):
             return totals
 
         return MEMO.get(corpus, self, count, progress)
-
-
-def sentence_bounds(found: Concordance) -> tuple[Ints, Ints]:
-    """Return the first position of each match's sentence, and the position after its last."""
-    text = found.corpus.text
-    sentences = text.sentence_of(found.starts)
-    return text.sentence_offsets[sentences], text.sentence_offsets[sentences + 1]
 
 
 @kernel

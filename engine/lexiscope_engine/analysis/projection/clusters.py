@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lexiscope_engine.compute.arrays import Ints, unit_length
-from lexiscope_engine.compute.nearest import Nearest
+from lexiscope_engine.compute.nearest import Nearest, graph_of
 from lexiscope_engine.progress import SILENT, Progress
 
 if TYPE_CHECKING:
@@ -30,9 +30,7 @@ def find_clusters(neighbours: Nearest, most: int = 8, progress: Progress = SILEN
     if count < 2:
         return np.zeros(size, np.intp)
     links = neighbours.indices[:, : min(_NEIGHBOURS, size // (2 * count))]
-    chooses = csr_array(
-        (np.ones(links.size, np.float32), links.ravel(), np.arange(size + 1) * links.shape[1]), (size, size)
-    )
+    chooses = graph_of(links, np.ones(links.shape, np.float32))
     graph = csr_array(chooses + chooses.T)
     labels = _k_means_of_signals(graph, count, progress)
     for _ in range(3):  # A point joins the cluster that holds most of its neighbours.

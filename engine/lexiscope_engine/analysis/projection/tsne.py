@@ -13,7 +13,7 @@ import numpy as np
 
 from lexiscope_engine.compute.arrays import Floats, Ints
 from lexiscope_engine.compute.kernels import kernel
-from lexiscope_engine.compute.nearest import Nearest
+from lexiscope_engine.compute.nearest import Nearest, graph_of
 from lexiscope_engine.compute.parallel import Workers
 from lexiscope_engine.progress import SILENT, Progress
 
@@ -73,7 +73,7 @@ def affinities(neighbours: Nearest, progress: Progress = SILENT) -> "csr_array":
         p /= p.sum(axis=1, keepdims=True)
         too_wide = -(p * np.log(p)).sum(axis=1, keepdims=True) > entropy
         log_precision += np.where(too_wide, 6, -6) / 2**halving
-    conditional = csr_array((p.ravel(), neighbours.indices.ravel(), np.arange(size + 1) * k), (size, size))
+    conditional = graph_of(neighbours.indices, p)
     converse = conditional.T.tocsr()
     sums = (conditional[rows] + converse[rows] for rows in progress.blocks(size, 10_000))
     return csr_array(vstack([csr_array(block / (2 * size), dtype=np.float32) for block in sums]))

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexiscope_engine.analysis.projection import project
+from lexiscope_engine.analysis.senses.induction import by_size, centres, k_means
 from lexiscope_engine.analysis.senses.readings import at_layer, chosen_layer, read_uses, use_in
 from lexiscope_engine.analysis.senses.transformer import Use
 from lexiscope_engine.analysis.texts.passages import Passage, passage
 from lexiscope_engine.analysis.texts.typed import line_by_line, places_of, read_typed
-from lexiscope_engine.compute.arrays import Floats, Ints, top, unit_length
+from lexiscope_engine.compute.arrays import Floats, Ints, top
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.counts.counting import document_counts
 from lexiscope_engine.errors import LexiscopeError
@@ -80,7 +81,7 @@ def senses_in_context(
         passages,
         labels,
         _keywords(uses, labels),
-        (vectors * _centres(vectors, labels)[labels]).sum(axis=1),
+        (vectors * centres(vectors, labels, labels.max() + 1)[labels]).sum(axis=1),
         clarity,
         projection.points,
         projection.method,
@@ -102,13 +103,10 @@ def cluster_uses(vectors: Floats, count: int | None = None) -> tuple[Ints, float
         return best
     tree = linkage(np.sqrt(2 * distances[np.triu_indices(size, 1)], dtype=np.float64), "ward")
     for each in counts:
-        labels: Ints = fcluster(tree, each, "maxclust") - 1
-        for _ in range(10):
-            labels = (vectors @ _centres(vectors, labels).T).argmax(axis=1)
-        _, firsts, labels, sizes = np.unique(labels, True, True, True)
-        clarity = silhouette(distances, labels)
+        labels = by_size(k_means(vectors, fcluster(tree, each, "maxclust") - 1, rounds=10))
+        sizes, clarity = np.bincount(labels), silhouette(distances, labels)
         if len(sizes) > 1 and (count or (sizes.min() > 1 and clarity > (best[1] or CLEAR))):
-            best = np.argsort(np.lexsort((firsts, -sizes)))[labels], clarity
+            best = labels, clarity
     return best
 
 
@@ -119,10 +117,6 @@ def silhouette(distances: Floats, labels: Ints) -> float:
     own = totals[uses, labels] / np.maximum(sizes[labels] - 1, 1)
     other = np.where(members, 2, totals / sizes).min(axis=1)
     return float(((other - own) / np.maximum(np.maximum(own, other), 1e-9) * (sizes[labels] > 1)).mean())
-
-
-def _centres(vectors: Floats, labels: Ints) -> Floats:
-    return unit_length(np.eye(labels.max() + 1, dtype=np.float32)[labels].T @ vectors)
 
 
 def _keywords(uses: Sequence[Use], labels: Ints) -> list[list[str]]:

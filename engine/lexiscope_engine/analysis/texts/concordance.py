@@ -199,6 +199,6 @@ def _search(corpus: Corpus, terms: list[Bools], progress: Progress) -> Ints:
 def _selected(corpus: Corpus, starts: Ints, stops: Ints) -> Concordance:
     """Keep the matches that lie within one sentence of a selected document."""
     text = corpus.text
-    kept = stops <= text.sentence_offsets[text.sentence_of(starts) + 1]
+    kept = stops <= text.sentence_bounds(starts)[1]
     kept &= corpus.multiplicity[text.document_of(starts)] > 0
     return Concordance(corpus, starts[kept], stops[kept])

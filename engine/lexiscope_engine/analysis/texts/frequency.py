@@ -10,10 +10,11 @@ from lexiscope_engine.progress import SILENT, Progress
 from lexiscope_engine.text.vocabulary import Vocabulary
 
 _SPANS = (1, 2, 5, 10, 20, 25, 50, 100, 200, 500, 1000)
+_MOST_SPANS = 50
 
 
 @dataclass(frozen=True)
-class Timeline:
+class Trend:
     """A word's frequency in equal spans of years."""
 
     starts: Ints
@@ -28,33 +29,31 @@ class Frequency:
     uses: int
     rank: int
     documents: int
-    timeline: Timeline | None
+    trend: Trend | None
     """None unless the corpus has more than one year."""
 
 
-def frequency(corpus: Corpus, word: str, most_spans: int = 50, progress: Progress = SILENT) -> Frequency:
+def frequency(corpus: Corpus, word: str, progress: Progress = SILENT) -> Frequency:
     word_id = corpus.word_id(word)
     by_document = np.bincount(
         corpus.text.document_of(corpus.positions(word_id, progress)), minlength=len(corpus.documents)
     )
     uses = int(corpus.counts[word_id])
     rank = int((corpus.counts > uses).sum()) + 1
-    return Frequency(
-        uses, rank, int(np.count_nonzero(by_document)), _timeline(corpus, by_document, most_spans)
-    )
+    return Frequency(uses, rank, int(np.count_nonzero(by_document)), _trend(corpus, by_document))
 
 
-def _timeline(corpus: Corpus, uses: Ints, most_spans: int) -> Timeline | None:
+def _trend(corpus: Corpus, uses: Ints) -> Trend | None:
     dated = corpus.dated
     years = corpus.years[dated].astype(int)
     if not len(years) or years.min() == years.max():
         return None
-    span = next((span for span in _SPANS if np.ptp(years) < span * most_spans), _SPANS[-1])
+    span = next((span for span in _SPANS if np.ptp(years) < span * _MOST_SPANS), _SPANS[-1])
     first = years.min() // span * span
     spans = (years - first) // span
     tokens = np.bincount(spans, corpus.document_sizes[dated])
     rates = 1e6 * np.bincount(spans, uses[dated]) / np.where(tokens > 0, tokens, np.nan)
-    return Timeline(first + span * np.arange(len(tokens)), span, int(years.max()), rates)
+    return Trend(first + span * np.arange(len(tokens)), span, int(years.max()), rates)
 
 
 def opening_word(vocabulary: Vocabulary) -> str:

@@ -50,6 +50,5 @@ def page(corpus: Corpus, document: int, number: int = 0, size: int = PAGE_TOKENS
 
 def page_at(corpus: Corpus, position: int) -> Page:
     """Return the page that holds a token."""
-    offsets = corpus.text.token_offsets
-    document = int(offsets.searchsorted(position, side="right")) - 1
-    return page(corpus, document, (position - int(offsets[document])) // PAGE_TOKENS)
+    document = int(corpus.text.document_of(position))
+    return page(corpus, document, (position - int(corpus.text.token_offsets[document])) // PAGE_TOKENS)

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lexiscope_engine.compute.arrays import Floats, Ints, top
+from lexiscope_engine.compute.arrays import Floats, Ints
 from lexiscope_engine.compute.memo import MEMO
+from lexiscope_engine.compute.nearest import nearest, unit_rows
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.progress import SILENT, Progress
 
 MOST_WORDS = 30_000
 MOST_SPARSE_WORDS = 10_000
 NEIGHBOURS = 10
-_BLOCK = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,37 +43,21 @@ def portable(
     """Keep the `most` frequent words and any that are `wanted`, and find each one's neighbours among them."""
     rows = _kept(model, wanted, min(most, MOST_SPARSE_WORDS) if model.sparse else most)
     ordered = np.sort(rows)  # Ties then fall as they do in the whole model.
-    nearest, cosines = MEMO.get(
-        model, (portable, ordered.tobytes()), lambda: _all_neighbours(_part(model, ordered), progress)
+    found = MEMO.get(
+        model,
+        (portable, ordered.tobytes()),
+        lambda: nearest(unit_rows(model.matrix[ordered], progress), NEIGHBOURS, progress),
     )
     places = np.searchsorted(ordered, rows)
-    return Portable(_part(model, rows), np.argsort(rows)[nearest[places]], cosines[places])
+    return Portable(model.take(rows), np.argsort(rows)[found.indices[places]], found.cosines[places])
 
 
 def abridged(model: Embedding, wanted: Iterable[str], most: int) -> Embedding:
     """Return just the `most` frequent words and any that are `wanted`, in their order."""
-    return _part(model, np.sort(_kept(model, wanted, most)))
+    return model.take(np.sort(_kept(model, wanted, most)))
 
 
 def _kept(model: Embedding, wanted: Iterable[str], most: int) -> Ints:
     ids = model.vocabulary.ids
     first = sorted({ids[word] for word in wanted if word in ids})[:most]
     return np.array(list(dict.fromkeys([*first, *range(min(most, len(model)))])), np.intp)
-
-
-def _part(model: Embedding, rows: Ints) -> Embedding:
-    words = model.vocabulary.take(rows)
-    return Embedding(words, model.matrix[rows], model.name, model.columns, source=model.source)
-
-
-def _all_neighbours(model: Embedding, progress: Progress) -> tuple[Ints, Floats]:
-    size = len(model)
-    nearest = np.zeros((size, min(NEIGHBOURS, size - 1)), np.intp)
-    cosines = np.zeros(nearest.shape, np.float32)
-    for start in progress.each("Finding neighbours", range(0, size, _BLOCK)):
-        block = np.ascontiguousarray(model.cosines(model.vectors(slice(start, start + _BLOCK))))
-        for row, scores in enumerate(block, start):
-            scores[row] = -np.inf
-            nearest[row] = top(scores, nearest.shape[1])
-            cosines[row] = scores[nearest[row]]
-    return nearest, cosines

@@ -15,7 +15,6 @@ from typing import NamedTuple
 import numpy as np
 
 from lexiscope_engine.compute.arrays import Ints
-from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.text.spelling import as_token
 from lexiscope_resources import FOLDER
 
@@ -190,11 +189,3 @@ def relations(word: str, others: Iterable[str]) -> list[str]:
         return next((relation for relation in RELATIONS if relation in found), "")
 
     return [strongest(other) for other in others]
-
-
-def cosines_with(embedding: Embedding, word: str, others: Iterable[str]) -> dict[str, float]:
-    """Return a word's cosine with each of the others that the model has. Empty if it lacks the word."""
-    if (row := embedding.find(word)) is None:
-        return {}
-    cosines = embedding.cosines(embedding.vectors([row])[0])
-    return {other: float(cosines[found]) for other in others if (found := embedding.find(other)) is not None}

@@ -71,13 +71,13 @@ def repeated_text(corpus: Corpus, progress: Progress) -> Finding | None:
     is_copy[list(near_duplicates(corpus, progress))] = True
     told = np.repeat(is_copy, np.diff(text.document_offsets))[later]
     later, first = later[~told], first[~told]
-    homes = text.document_offsets.searchsorted(later, "right") - 1
+    homes = text.document_of_sentence(later)
     originals, which, repeats = np.unique(first, return_inverse=True, return_counts=True)
     progress.check()
-    elsewhere = homes != (text.document_offsets.searchsorted(originals, "right") - 1)[which]
+    elsewhere = homes != text.document_of_sentence(originals)[which]
     pairs = np.unique((which * len(is_copy) + homes)[elsewhere])
     spread = 1 + np.bincount(pairs // len(is_copy), minlength=len(originals))
-    sizes = text.sentence_offsets[originals + 1] - text.sentence_offsets[originals]
+    sizes = text.sentence_sizes(originals)
     common, bulk = spread >= _FEWEST_DOCUMENTS, sizes * repeats
     if bulk[common].sum() < _SHARE_REPEATED * corpus.size:
         long = _passage_sizes(later, which, sizes, common) >= _LONG_PASSAGE
@@ -93,7 +93,7 @@ def repeated_text(corpus: Corpus, progress: Progress) -> Finding | None:
         f"{sentences} {'comes' if common.sum() == 1 else 'come'} again in many documents "
         f"({percent(bulk[common].sum(), corpus.size)} of the tokens).",
         "Boilerplate gives its words false neighbours, and looks like change when it comes or goes.",
-        np.union1d(homes[common[which]], text.document_offsets.searchsorted(originals[common], "right") - 1),
+        np.union1d(homes[common[which]], text.document_of_sentence(originals[common])),
         tuple(
             f"{opening_of(corpus, originals[each])} is in {spread[each]:,} documents"
             for each in worst.tolist()

@@ -49,8 +49,8 @@ def second_language(corpus: Corpus, progress: Progress) -> Finding | None:
 
     list(in_threads(judge, spans(corpus.document_sizes[numbers], 2_000_000), progress, "Checking the corpus"))
     foreign = np.flatnonzero(languages != _NONE)
-    homes = text.document_offsets.searchsorted(foreign, "right") - 1
-    sizes = text.sentence_offsets[foreign + 1] - text.sentence_offsets[foreign]
+    homes = text.document_of_sentence(foreign)
+    sizes = text.sentence_sizes(foreign)
     by_document = np.bincount(homes, sizes, len(hits))
     whole: Ints = np.flatnonzero((2 * by_document > corpus.document_sizes) | _strange(corpus, hits))
     in_parts, whole = sizes[~np.isin(homes, whole)].sum(), that_matter(corpus, whole)
@@ -81,9 +81,7 @@ def second_language(corpus: Corpus, progress: Progress) -> Finding | None:
         documents,
         tuple(
             f"{corpus.documents[home].name}: {opening_of(corpus, sentence)}"
-            for sentence, home in zip(
-                shown.tolist(), text.document_offsets.searchsorted(shown, "right") - 1, strict=True
-            )
+            for sentence, home in zip(shown.tolist(), text.document_of_sentence(shown), strict=True)
         ),
         Remedy(f"Leave out {what}", mend),
     )

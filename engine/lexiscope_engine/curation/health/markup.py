@@ -82,7 +82,7 @@ def markup(corpus: Corpus, progress: Progress) -> Finding | None:
 
 def _around(corpus: Corpus, position: int) -> str:
     text, (start, stop) = corpus.text, corpus.text.span(position)
-    opening, closing = text.byte_offsets[int(text.document_of(np.array(position))) :][:2].tolist()
+    opening, closing = text.byte_offsets[int(text.document_of(position)) :][:2].tolist()
     return " ".join(text.decode(max(start - 20, opening), min(stop + 30, closing)).split())
 
 

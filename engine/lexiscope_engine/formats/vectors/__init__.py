@@ -4,6 +4,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+import numpy as np
+
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.formats.files.compression import inner_name
@@ -11,7 +13,6 @@ from lexiscope_engine.formats.vectors import binary, english, histwords, project
 from lexiscope_engine.formats.vectors.collector import MAX_DIMENSIONS, Collector
 from lexiscope_engine.formats.vectors.source import Source, inside, opened, within
 from lexiscope_engine.progress import SILENT, Progress
-from lexiscope_engine.text.vocabulary import Vocabulary
 
 MAX_SPARSE_VALUES = 500_000_000
 """The most values that a sparse model may swell to when its zeros are written out."""
@@ -168,10 +169,7 @@ def _model_name(path: Path) -> str:
 
 
 def _first_words(model: Embedding, first: int | None) -> Embedding:
-    if first is None or first >= len(model):
-        return model
-    words = Vocabulary(model.vocabulary.words[:first])
-    return Embedding(words, model.matrix[:first].copy(), model.name, source=model.source)
+    return model if first is None or first >= len(model) else model.take(np.arange(first))
 
 
 def _recognise(source: Source) -> tuple[Reader, tuple[int | None, int]]:

@@ -13,6 +13,7 @@ from lexiscope.widgets.basics import Label, column, row
 from lexiscope.widgets.result_table import Cell, Column, ResultTable
 from lexiscope.widgets.theme import category
 from lexiscope_engine.analysis.words import wordnet
+from lexiscope_engine.analysis.words.neighbours import cosines_with
 from lexiscope_engine.analysis.words.wordnet import RELATIONS, Sense
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.errors import LexiscopeError
@@ -45,7 +46,7 @@ def _entry(word: str, model: Embedding | None) -> _Entry:
         count = counted(sum(sense.lemma == lemma for sense in senses), "sense")
         lemmas.append(f"{_listed([lemma.word])} ({lemma.part_of_speech}, {count}{forms})")
     related = {other for sense in senses for words in sense.related.values() for other in words}
-    cosines = wordnet.cosines_with(model, word, related) if model else {}
+    cosines = cosines_with(model, word, related) if model else {}
     return _Entry(word, "  ·  ".join(lemmas), senses, [sense.definition for sense in senses], cosines)
 
 
