@@ -1,5 +1,6 @@
 """Results go to standard output. Progress and notices go to standard error."""
 
+import errno
 import math
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,8 +18,13 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     """Print TSV with no quoting. Fractions get six decimal places; None and NaN are empty."""
     lines = ["\t".join(map(_cell, row)) + "\n" for row in (header, *rows)]
     _close_bar()
-    sys.stdout.writelines(lines)
-    sys.stdout.flush()
+    try:
+        sys.stdout.writelines(lines)
+        sys.stdout.flush()
+    except OSError as error:
+        if error.errno == errno.EINVAL:  # That is how Windows says that the reader has gone.
+            raise BrokenPipeError from error
+        raise
 
 
 def say(text: str) -> None:

@@ -29,6 +29,7 @@ from lexiscope.widgets.theme import theme
 from lexiscope.widgets.toast import say_saved
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.formats.files.atomic import replacing
+from lexiscope_engine.formats.files.paths import portable_name
 from lexiscope_engine.formats.tables.writing import as_tsv, write_csv
 
 T = TypeVar("T")
@@ -163,7 +164,7 @@ def ask_where_to_save(parent: QWidget, name: str, formats: dict[str, str]) -> Pa
     # The dialog adds the extension itself, so that its question about overwriting concerns the right file.
     dialog.setDefaultSuffix(next(iter(formats)))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
-    dialog.selectFile(re.sub(r'[\\/:*?"<>|.\x00-\x1f]+', " ", name).strip()[:80])
+    dialog.selectFile(portable_name(name.replace(".", " ")[:80]))  # A dot would pass for an extension's.
     path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
     if path:

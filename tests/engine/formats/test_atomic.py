@@ -1,5 +1,6 @@
 import errno
 import os
+import threading
 
 import pytest
 
@@ -48,3 +49,12 @@ def test_a_missing_folder_and_a_folder_in_the_way_are_named(tmp_path):
         write(tmp_path / "missing" / "notes.txt")
     with pytest.raises(LexiscopeError, match="not a file"):
         write(tmp_path)
+
+
+def test_a_file_that_another_program_has_open_for_a_moment_is_still_replaced(tmp_path):
+    path = tmp_path / "notes.txt"
+    path.write_text("old")
+    with path.open() as scanned:
+        threading.Timer(0.1, scanned.close).start()
+        write(path)
+    assert path.read_text() == "new"

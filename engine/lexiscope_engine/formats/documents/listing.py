@@ -29,6 +29,7 @@ from lexiscope_engine.formats.files.archives import (
 )
 from lexiscope_engine.formats.files.compression import COMPRESSIONS, inner_name
 from lexiscope_engine.formats.files.decoding import OnDisk, UnreadableError, check_size, read_file
+from lexiscope_engine.formats.files.paths import of_any_length
 from lexiscope_engine.progress import Progress
 from lexiscope_engine.text.scanning import check_text_size
 
@@ -132,13 +133,13 @@ class Listing(ExitStack):
                 data = item.text.encode("utf-8-sig", errors="replace")
                 self.files.append(File(item.name, ".txt", len(data), partial(bytes, data)))
                 continue
-            whole = item.absolute()
+            whole, path = item.absolute(), of_any_length(item)
             name = _tidy(f"{whole.parent.name}/{whole.name}" if alike else whole.name)
             try:
-                if item.is_dir():
-                    self._add_folder(item, f"{name}/" if len(items) > 1 else "")
+                if path.is_dir():
+                    self._add_folder(path, f"{name}/" if len(items) > 1 else "")
                 else:
-                    self._add_path(item, name, item.stat().st_size, alone=len(items) == 1)
+                    self._add_path(path, name, path.stat().st_size, alone=len(items) == 1)
             except OSError as error:
                 if len(items) == 1:
                     raise LexiscopeError(

@@ -13,6 +13,7 @@ from typing import IO, TextIO
 from lexiscope_engine.corpus import Corpus, Document
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.formats.files.atomic import replacing
+from lexiscope_engine.formats.files.paths import portable_name
 from lexiscope_engine.formats.tables.writing import write_csv
 from lexiscope_engine.progress import SILENT, Progress
 
@@ -23,8 +24,6 @@ CORPUS_FORMATS = {
     ".txt": "One text file",
 }
 _SHEET = "metadata.csv"
-_UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]+')
-_RESERVED = re.compile(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)")
 
 
 def write_corpus(corpus: Corpus, path: str | Path, words: bool = False, progress: Progress = SILENT) -> None:
@@ -79,7 +78,7 @@ def _write_zip(path: Path, header: list[str], rows: list[list[str]], texts: Iter
     taken: set[str] = set()
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for number, (row, text) in enumerate(zip(rows, texts, strict=True), 1):
-            name = _file_name(row[0])
+            name = portable_name(re.sub(r"\.[A-Za-z]\w{1,5}$", "", row[0]))
             while name.casefold() in taken:
                 name += f" ({number})"
             taken.add(name.casefold())
@@ -89,13 +88,6 @@ def _write_zip(path: Path, header: list[str], rows: list[list[str]], texts: Iter
         with TemporaryDirectory() as folder:
             write_csv(Path(folder, _SHEET), header, rows)
             archive.write(Path(folder, _SHEET), _SHEET)
-
-
-def _file_name(name: str) -> str:
-    """Return a name that any system can unpack, in one folder."""
-    name = _UNSAFE.sub("-", re.sub(r"\.[A-Za-z]\w{1,5}$", "", name))
-    name = name.encode(errors="replace")[-200:].decode(errors="ignore").strip(" .").lstrip("-=+@_~ ")
-    return f"text {name}".strip() if not name or _RESERVED.match(name) else name
 
 
 def _as_text(file: IO[bytes]) -> TextIO:

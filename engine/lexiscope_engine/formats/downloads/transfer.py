@@ -9,6 +9,7 @@ from pathlib import Path
 
 from lexiscope_engine.compute.parallel import abandonable
 from lexiscope_engine.errors import LexiscopeError
+from lexiscope_engine.formats.files.paths import move_over
 from lexiscope_engine.progress import Progress
 
 PATIENCE_SECONDS = 20
@@ -57,7 +58,7 @@ def fetch(file: RemoteFile, target: Path, progress: Progress) -> None:
         digest.update(block)
     if digest.hexdigest() != file.checksum:
         raise damaged(file, part)
-    part.replace(target)
+    move_over(part, target)
 
 
 def damaged(file: RemoteFile, part: Path) -> LexiscopeError:

@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lexiscope_engine.errors import LexiscopeError
+from lexiscope_engine.formats.files.paths import move_over, of_any_length
 
 _NEXT_STEPS = {
     errno.ENOSPC: "Free some space or choose another disk.",
@@ -33,7 +34,7 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(file.fileno())
         with suppress(OSError):  # There may be no old file, and some disks have no permissions.
             shutil.copymode(target, draft)
-        draft.replace(target)
+        move_over(draft, target)
 
 
 def check_writable(path: Path) -> None:
@@ -44,7 +45,7 @@ def check_writable(path: Path) -> None:
 
 @contextmanager
 def _drafting(path: Path) -> Iterator[tuple[Path, Path]]:
-    target = Path(os.path.realpath(path))  # Write through a link rather than over it.
+    target = of_any_length(Path(os.path.realpath(path)))  # Write through a link rather than over it.
     before, after = f".{target.stem[:50]}.", f".part{target.suffix}"
     draft = target.parent / f"{before}{secrets.token_hex(4)}{after}"
     try:

@@ -55,7 +55,12 @@ class ScopeControl:
 
     def __init__(self, view: View) -> None:
         self._view = view
-        self.box = view.control("Words", "scope", choice([]), "Ctrl+V draws a list that you have copied.")
+        self._keys = QKeySequence(QKeySequence.StandardKey.Paste).toString(
+            QKeySequence.SequenceFormat.NativeText
+        )
+        self.box = view.control(
+            "Words", "scope", choice([]), f"{self._keys} draws a list that you have copied."
+        )
         self.box.activated.connect(self._ask_if_empty)
         self._edit = view.controls.add("", icon_button("pencil-outline", "Edit the list", self.ask))
         view.controls.offer(self._edit, False)
@@ -86,7 +91,7 @@ class ScopeControl:
         if listed := lists[name] if kind == "list" else split_words(view.settings["words"]):
             return Scope(listed=tuple(listed))
         raise LexiscopeError(
-            "The list is empty. Click the pencil to type some words, or paste them with Ctrl+V."
+            f"The list is empty. Click the pencil to type some words, or paste them with {self._keys}."
         )
 
     def offer(self, offered: bool) -> None:
