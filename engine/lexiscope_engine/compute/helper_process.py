@@ -15,6 +15,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from lexiscope_engine.compute.cpp_runtime import needing_cpp_runtime
 from lexiscope_engine.compute.kernels import cache_folder
 from lexiscope_engine.compute.parallel import taking_turn
 from lexiscope_engine.errors import LexiscopeError
@@ -132,7 +133,8 @@ def _serve(pipe: Connection) -> None:
         while True:
             function, arguments, threads = _receive(pipe, SILENT)
             try:
-                send(("result", function(*arguments, Progress(send, threads))))
+                with needing_cpp_runtime(multiprocessing.current_process().name):
+                    send(("result", function(*arguments, Progress(send, threads))))
             except LexiscopeError as error:
                 send(("refusal", str(error)))
             except Exception:
