@@ -5,7 +5,7 @@
 !include "WinVer.nsh"
 
 !define ENTRY "Software\Microsoft\Windows\CurrentVersion\Uninstall\Lexiscope"
-!define CLASS "Lexiscope.Project" ; As in desktop.py.
+!define CLASS "Lexiscope.Project" ; As in desktop/windows.py.
 
 OutFile "${INSTALLER}"
 VIAddVersionKey FileDescription "Lexiscope setup"
@@ -106,12 +106,15 @@ Section
     FileWrite $0 '@"%~dp0..\runtime\python.exe" -I -m lexiscope %*$\r$\n'
     FileClose $0
 
-    SetOutPath "$DOCUMENTS" ; Where the shortcut starts, and so where file dialogs first look.
-    CreateShortcut "$SMPROGRAMS\Lexiscope.lnk" "$INSTDIR\Lexiscope.exe" "" "" "" "" "" "Explore word meaning"
-    WriteRegStr HKCU "Software\Classes\.lexi" "" "${CLASS}"
-    WriteRegStr HKCU "Software\Classes\${CLASS}" "" "Lexiscope project"
-    WriteRegStr HKCU "Software\Classes\${CLASS}\DefaultIcon" "" "$INSTDIR\Lexiscope.exe,0"
-    WriteRegStr HKCU "Software\Classes\${CLASS}\shell\open\command" "" '"$INSTDIR\Lexiscope.exe" "%1"'
+    ; The app makes its own Start menu entry and file type, which also shows that it starts.
+    DetailPrint "Adding Lexiscope to the Start menu"
+    ClearErrors
+    ExecWait '"$INSTDIR\runtime\pythonw.exe" -I -m lexiscope shortcut' $0
+    ${If} ${Errors}
+    ${OrIf} $0 != 0
+        !insertmacro Refuse "Lexiscope was copied to $INSTDIR, but could not be started there. \
+            This computer may allow programs only in certain folders: ask whoever looks after it."
+    ${EndIf}
     !insertmacro AnnounceFileTypes
 SectionEnd
 

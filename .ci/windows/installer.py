@@ -14,9 +14,7 @@ HERE = Path(__file__).resolve().parent
 _COMPRESSION = {"lzma": "SetCompressor /SOLID lzma", "zlib": "SetCompressor zlib", "none": "SetCompress off"}
 
 # Few users come to these, and Python compiles what they do come to. The rest is wanted at the first launch.
-_LEFT_UNCOMPILED = (
-    r"/site-packages/(torch\w*|transformers|huggingface_hub|sympy|mpmath|networkx|sklearn|pandas)/"
-)
+_LEFT_UNCOMPILED = r"/site-packages/(torch\w*|transformers|huggingface_hub|sympy|mpmath|networkx|sklearn)/"
 
 _PATH_LIMIT = 259
 

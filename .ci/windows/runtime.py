@@ -21,11 +21,13 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 _PYTHON = "python=3.11"
 _PINS = ROOT / "constraints.txt"
 
-# Headers, debugging symbols, Tk, Qt's QML and its tools: a fifth of the bytes, and none of them is run.
+# None of this is ever run: headers, debugging symbols, Tk, Qt's QML and tools, and the sample's pandas.
 _UNUSED = """api-ms-win-*.dll *.pdb bin conda-meta etc include lib libs share Library Scripts Tools
-DLLs/*.pdb DLLs/_tkinter.pyd DLLs/_test*.pyd Lib/ensurepip Lib/idlelib Lib/test Lib/tkinter Lib/turtledemo"""
-_UNUSED_IN_PACKAGES = """bin .lock torch/include torch/lib/*.lib */**/tests pyqtgraph/examples
+DLLs/*.pdb DLLs/_tkinter.pyd DLLs/_test*.pyd Lib/idlelib Lib/test Lib/tkinter Lib/turtledemo"""
+_UNUSED_IN_PACKAGES = """bin .lock torch/include */**/tests pyqtgraph/examples
 PySide6/*.exe PySide6/qml PySide6/metatypes PySide6/translations PySide6/resources PySide6/include
+PySide6/*.pyi PySide6/opengl32sw.dll PySide6/plugins/designer PySide6/plugins/qml* PySide6/plugins/sqldrivers
+pandas pandas-* pandas.libs torch/bin */**/*.c */**/*.h */**/*.lib */**/*.pyx
 PySide6/Qt6Quick*.dll PySide6/Qt6Qml*.dll PySide6/Qt6Labs*.dll PySide6/Qt6Designer*.dll"""
 _LIBRARIES = "ffi-*.dll libbz2.dll libcrypto*.dll libexpat.dll liblzma.dll libssl*.dll sqlite3.dll zlib.dll"
 

@@ -21,7 +21,7 @@ PACKAGES = RUNTIME / "Lib" / "site-packages"
 _SHIPPED = "vcomp140,msvcp140,msvcp140_1,msvcp140_2,msvcp140_atomic_wait,vcruntime140,vcruntime140_1"
 # A crash must end the run, not wait in a debugger; and nothing is downloaded or put in Linux's menu.
 _SWITCHED_OFF = "winedbg.exe,mscoree,mshtml,winemenubuilder.exe"
-_NOT_FOR_TESTS = "import-linter", "mypy", "pytest-xvfb", "ruff", "scipy-stubs", "selenium", "uv"
+_NOT_FOR_TESTS = "import-linter", "mypy", "pytest-xvfb", "ruff", "scipy-stubs"
 
 
 def windows_path(path: Path) -> str:
@@ -122,7 +122,7 @@ def windows(prefix: Path) -> Iterator[Wine]:
 def run_python(*arguments: str) -> int:
     """Run the runtime's Python, with what the tests need."""
     wanted = [each for each in PROJECT["optional-dependencies"]["dev"] if not each.startswith(_NOT_FOR_TESTS)]
-    testing = kept(BUILD / "testing", wanted, lambda folder: install_wheels(folder, *wanted))
+    testing = kept(BUILD / "testing", wanted, lambda folder: install_wheels(folder, "pip", *wanted))
     # That folder goes last, so that every package that is shipped is the one tested.
     (testing / "sitecustomize.py").write_text(
         "import os, sys\nsys.path.sort(key=lambda folder: folder == os.path.dirname(__file__))\n", "ascii"

@@ -15,10 +15,10 @@ _QUIET = "headless disable-gpu disable-quic no-first-run disable-background-netw
 def chromium():
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     driver = shutil.which("chromedriver")
-    if not (program and driver):
+    if not driver:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Install chromium and chromium-driver.")
     options = webdriver.ChromeOptions()
-    options.binary_location = program
+    options.binary_location = program or ""  # On Windows and macOS, the driver knows where Chrome is.
     root = hasattr(os, "geteuid") and os.geteuid() == 0  # As root, it does not start in its sandbox.
     for flag in [*_QUIET.split(), "disable-component-update", *["no-sandbox"] * root]:
         options.add_argument(f"--{flag}")

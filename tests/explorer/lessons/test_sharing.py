@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+import sys
 import tomllib
 import zlib
 from dataclasses import replace
@@ -33,6 +34,7 @@ from lexiscope_engine.text.vocabulary import Vocabulary
 from lexiscope_resources import FOLDER
 from sharing_menu import share
 
+SELECT_ALL = (Keys.COMMAND if sys.platform == "darwin" else Keys.CONTROL) + "a" + Keys.NULL
 MARKUP = "</script><img/src=x/onerror=\"document.title='run'\">"
 
 
@@ -122,19 +124,19 @@ def test_a_lesson_works_in_a_browser_by_clicks_and_keys(ui, tmp_path):
 
         click("#scene-1 .label.chosen")
         until(lambda _: texts("#neighbours th")[:1] == ["Nearest to “king”"])
-        one("#word").send_keys(Keys.CONTROL, "a", Keys.NULL, model.vocabulary[3], Keys.ENTER)
+        one("#word").send_keys(SELECT_ALL, model.vocabulary[3], Keys.ENTER)
         expected = [
             each
             for word, cosine in neighbours(model, model.vocabulary[3])
             for each in (word, f"{cosine:.2f}")
         ]
         until(lambda _: texts("#neighbours td") == expected)
-        one("#word").send_keys(Keys.CONTROL, "a", Keys.NULL, "zebra", Keys.ENTER)
+        one("#word").send_keys(SELECT_ALL, "zebra", Keys.ENTER)
         until(lambda _: "“zebra” is not among the 300 words" in one("#neighbours").text)
         click("#close-words")
 
         set_screen(browser, 360, 700)
-        one("#scene-2 [aria-label='Word C']").send_keys(Keys.CONTROL, "a", Keys.NULL, "W7", Keys.ENTER)
+        one("#scene-2 [aria-label='Word C']").send_keys(SELECT_ALL, "W7", Keys.ENTER)
         one("#scene-2 .proportion table")
         word, cosine = texts("#scene-2 .proportion tr:not(.muted) td")[:2]
         (best,) = analogy(model, "man", "woman", "w7", 1)

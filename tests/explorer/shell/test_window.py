@@ -1,9 +1,5 @@
 import csv
-import plistlib
-import shlex
-import sys
 import weakref
-from configparser import ConfigParser
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -13,8 +9,6 @@ from PySide6.QtGui import QImage, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from lexiscope.commands import main
-from lexiscope.desktop import add_on_macos
 from lexiscope.dialogs.import_corpus import ImportDialog
 from lexiscope.shell.job_card import JobCard
 from lexiscope.state import library_jobs
@@ -173,26 +167,6 @@ def test_small_numbers_on_an_axis_are_shown_as_they_are(qtbot):
         plot.setRange(xRange=(0.1, 0.4), yRange=(0.001, 0.002))
         assert [plot.getAxis(side).autoSIPrefixScale for side in ("bottom", "left")] == [1, 1]
         plot.set_axis_titles(title, title)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="The menu entry is Linux's.")
-def test_the_menu_entry_starts_the_installed_app_and_can_be_removed(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
-    assert main(["shortcut"]) == 0
-    entry = ConfigParser(interpolation=None)
-    entry.read(tmp_path / "applications/lexiscope.desktop")
-    assert shlex.split(entry["Desktop Entry"]["Exec"]) == [f"{sys.prefix}/bin/lexiscope-window", "%f"]
-    kind = ElementTree.parse(tmp_path / "mime/packages/lexiscope.xml").getroot()[0]
-    assert entry["Desktop Entry"]["MimeType"] == f"{kind.get('type')};"
-    assert main(["shortcut", "--remove"]) == 0
-    assert not list(tmp_path.glob("applications/*.desktop"))
-
-
-def test_the_macos_app_names_files_that_it_holds(tmp_path):
-    contents = add_on_macos(tmp_path) / "Contents"
-    about = plistlib.loads((contents / "Info.plist").read_bytes())
-    assert (contents / "MacOS" / about["CFBundleExecutable"]).is_file()
-    assert not QImage(str(contents / "Resources" / about["CFBundleIconFile"])).isNull()
 
 
 def test_searching_for_a_phrase_counts_it_and_shows_its_sentences(explored):
