@@ -8,7 +8,8 @@ import numpy as np
 
 from lexiscope_engine.compute.arrays import Ints
 from lexiscope_engine.corpus import Corpus, Document, Skipped
-from lexiscope_engine.curation.selecting import DATE, NAME, YEAR, about_conditions
+from lexiscope_engine.curation.fields import DATE, NAME, YEAR
+from lexiscope_engine.curation.selecting import about_conditions
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.progress import SILENT, Progress
 from lexiscope_engine.text.dates import typed_date

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexiscope_engine.compute.arrays import Ints
-from lexiscope_engine.compute.arrays import numbered as numbered
+from lexiscope_engine.compute.arrays import Ints, numbered
 from lexiscope_engine.corpus import Corpus, field_names
+from lexiscope_engine.curation.fields import field_named
 from lexiscope_engine.curation.repeats import near_duplicates
-from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.progress import SILENT, Progress
 
 DOCUMENT = "document"
@@ -37,16 +36,6 @@ class Witnesses:
         """What to call one and several of them."""
         plain = self.unit in (DOCUMENT, TEXT) or (self.unit.isalpha() and self.unit.endswith(("r", "t")))
         return (self.unit.lower(), f"{self.unit.lower()}s") if plain else ("witness", "witnesses")
-
-
-def field_named(corpus: Corpus, name: str) -> str:
-    """Return a metadata field as the corpus spells it."""
-    fields = field_names(corpus.documents)
-    for field in (name, *fields):
-        if field in fields and field.casefold() == name.strip().casefold():
-            return field
-    advice = f"Choose from {', '.join(sorted(fields))}." if fields else "Import a table with such a column."
-    raise LexiscopeError(f"The documents of {corpus.name} have no “{name}”. {advice}")
 
 
 def names_an_author(field: str) -> bool:

@@ -10,7 +10,7 @@ from lexiscope_engine.analysis.discourse.concepts import Concept
 from lexiscope_engine.analysis.discourse.courses import MOST_LEFT_OUT, Course, Courses
 from lexiscope_engine.analysis.discourse.jackknife import FEWEST_USES
 from lexiscope_engine.analysis.discourse.keywords import LEAST_LIKELIHOOD, ORDERS
-from lexiscope_engine.analysis.discourse.windows import Span
+from lexiscope_engine.analysis.texts.windows import Span
 from lexiscope_engine.paragraphs.models import about_recipe
 from lexiscope_engine.wording import counted, listed, probability, quoted
 

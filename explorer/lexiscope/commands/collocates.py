@@ -7,7 +7,7 @@ from lexiscope.commands.output import print_table
 from lexiscope.commands.slicing import add_slicing, read_slicing, wants_slices
 from lexiscope.commands.sources import read_source
 from lexiscope_engine.analysis.discourse.collocates import MEASURES, collocates
-from lexiscope_engine.analysis.discourse.windows import Span
+from lexiscope_engine.analysis.texts.windows import Span
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.progress import Progress
 

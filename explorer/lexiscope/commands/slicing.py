@@ -4,8 +4,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
 from lexiscope.commands.sources import add_source, read_source
-from lexiscope_engine.analysis.change.periods import check_asked
 from lexiscope_engine.analysis.change.slices import Slicing, of_corpora, slice_corpus
+from lexiscope_engine.curation.periods import check_asked
+from lexiscope_engine.curation.selecting import split_values
 from lexiscope_engine.progress import Progress
 
 
@@ -57,7 +58,12 @@ def read_slicing(arguments: Namespace, progress: Progress, words: Sequence[str] 
     else:
         field, _, values = (arguments.by or "").partition("=")
         slicing = slice_corpus(
-            corpus, periods, by=field, values=names_in(values), unit=arguments.unit, control=arguments.control
+            corpus,
+            periods,
+            by=field,
+            values=list(filter(None, split_values(values))),
+            unit=arguments.unit,
+            control=arguments.control,
         )
     for word in words:
         slicing.corpus.word_id(word)

@@ -7,10 +7,11 @@ import pytest
 
 import faults
 from lexiscope_engine.analysis.change.ranking import Verdict, rank_change
-from lexiscope_engine.analysis.change.slices import grouping_fields, slice_corpus
+from lexiscope_engine.analysis.change.slices import slice_corpus
 from lexiscope_engine.analysis.change.usage import sample_uses
 from lexiscope_engine.analysis.change.use_vectors import balanced
 from lexiscope_engine.corpus import Corpus, Document
+from lexiscope_engine.curation.fields import grouping_fields
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.methods import train
 from lexiscope_engine.progress import SILENT

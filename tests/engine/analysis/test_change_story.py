@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from scipy.linalg import orthogonal_procrustes
 
 from lexiscope_engine.analysis.change import slices
-from lexiscope_engine.analysis.change.periods import parse_periods, timeline
 from lexiscope_engine.analysis.change.series import SLICE_METHODS, align, distances, procrustes, train_series
 from lexiscope_engine.analysis.change.story import story
 from lexiscope_engine.analysis.change.typical_sentences import typical_sentences
 from lexiscope_engine.corpus import Corpus
+from lexiscope_engine.curation.periods import parse_periods, timeline
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.errors import LexiscopeError, UnknownWordError
 from lexiscope_engine.text.vocabulary import Vocabulary
@@ -102,7 +102,7 @@ def test_groups_are_chosen_by_name():
     assert slices.by_group(toy_history(), "editor", ["D", "A"]).labels[[0, 30, 99]].tolist() == [1, -1, 0]
     with pytest.raises(LexiscopeError, match="Choose from editor"):
         slices.by_group(toy_history(), "party")
-    with pytest.raises(LexiscopeError, match="Choose from A, B, C, D"):
+    with pytest.raises(LexiscopeError, match="Choose from “A”, “B”, “C”, “D”"):
         slices.by_group(toy_history(), "editor", ["A", "Z"])
 
 
@@ -174,6 +174,11 @@ def test_typical_sentences_come_from_their_own_period_and_from_different_documen
     assert all("farm" in each.text and each.document.year < 1950 for each in early)
     assert all("tech" in each.text and each.pieces[1] == "mouse" for each in late)
     assert len({each.document.name for each in early + late}) == 8
+
+
+def test_the_months_of_any_year_read_back_as_they_are_named():
+    assert [each.name for each in parse_periods("2001-03, 2001-04")] == ["2001-03", "2001-04"]
+    assert [each.name for each in parse_periods("1900-09, 1910s")] == ["1900–1909", "1910–1919"]
 
 
 def test_a_period_may_end_in_two_digits():

@@ -11,9 +11,9 @@ from lexiscope_engine.analysis.change.slices import slice_corpus
 from lexiscope_engine.analysis.discourse.breakdown import Limits, counts_by, in_group, sorted_by
 from lexiscope_engine.analysis.discourse.collocates import collocates
 from lexiscope_engine.analysis.discourse.keywords import keywords
-from lexiscope_engine.analysis.discourse.windows import Span
 from lexiscope_engine.analysis.tables.weights import word_table
 from lexiscope_engine.analysis.texts.concordance import concordance
+from lexiscope_engine.analysis.texts.windows import Span
 from lexiscope_engine.corpus import Corpus, Document
 from lexiscope_engine.errors import LexiscopeError
 from toy_history import toy_history

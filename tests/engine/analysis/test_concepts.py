@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lexiscope_engine.analysis.change.periods import in_years
 from lexiscope_engine.analysis.change.series import train_series
 from lexiscope_engine.analysis.change.slices import slice_corpus
 from lexiscope_engine.analysis.discourse.a_la_carte import a_la_carte
@@ -11,6 +10,7 @@ from lexiscope_engine.analysis.discourse.courses import track_concepts, track_in
 from lexiscope_engine.analysis.discourse.jackknife import Jackknife, unbanded_cosines
 from lexiscope_engine.analysis.texts.concordance import concordance
 from lexiscope_engine.corpus import Corpus
+from lexiscope_engine.curation.periods import in_years
 from lexiscope_engine.errors import LexiscopeError, UnknownWordError
 from lexiscope_engine.methods import train
 from lexiscope_engine.paragraphs.concepts import about_courses

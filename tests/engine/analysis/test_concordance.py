@@ -9,7 +9,8 @@ from lexiscope_engine.analysis.texts.concordance import concordance
 from lexiscope_engine.analysis.texts.overview import overview
 from lexiscope_engine.analysis.texts.pages import page, page_at
 from lexiscope_engine.corpus import Corpus, Document
-from lexiscope_engine.curation.selecting import Condition, groups, subcorpus
+from lexiscope_engine.curation.fields import groups
+from lexiscope_engine.curation.selecting import Condition, subcorpus
 from lexiscope_engine.errors import LexiscopeError, UnknownWordError
 from lexiscope_engine.text.options import TextOptions
 

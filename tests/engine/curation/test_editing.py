@@ -6,6 +6,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from lexiscope_engine.analysis.change.slices import slice_corpus
 from lexiscope_engine.corpus import Corpus, Document
 from lexiscope_engine.curation import editing
 from lexiscope_engine.curation.selecting import Condition, about_conditions, follow, subcorpus
@@ -158,6 +159,11 @@ def test_a_corrected_cell_shares_the_text_and_is_told(speeches):
         (["date=1900-06-30..1900-07-30"], "b"),
         (["year=1900-07-01..,"], "cd"),
         (["date!=1900"], "ad"),
+        (["date=1880 to 1900"], "abc"),
+        (["date=1875-99"], "a"),
+        (["date=1900-06"], "b"),
+        (["date=1900s"], "bc"),
+        (["date=June 1900 to July 1900"], "bc"),
         (["document=b,d"], "bd"),
     ],
 )
@@ -175,6 +181,7 @@ def test_a_subcorpus_holds_the_documents_that_meet_every_condition(speeches, con
         ("party=Whig", "no “party”. Choose from author, sex, role"),
         ("date=1700", "no text whose date is in 1700"),
         ("date=1900..1880", "ends before it starts"),
+        ("date=1880 and 1900", "is not a period"),
         ("women", "is not a condition"),
     ],
 )
@@ -187,6 +194,10 @@ def test_a_slip_in_a_condition_is_refused(speeches, condition, message):
 def test_a_condition_reads_back_as_it_was_written(field, first, second, negated):
     condition = Condition(field, (first, second), negated)
     assert Condition.parse(str(condition)) == condition
+
+
+def test_groups_are_named_as_the_values_of_a_condition_are(speeches):
+    assert slice_corpus(speeches, by="Sex", values=["m", "F"]).names == ("M", "F")
 
 
 def test_a_subcorpus_follows_the_edits_of_its_parent(speeches):

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from lexiscope_engine.analysis.change.periods import Period
 from lexiscope_engine.corpus import Corpus, Document
+from lexiscope_engine.curation.periods import Period
 from lexiscope_engine.methods import train
 from lexiscope_engine.progress import Progress
 from toy_history import toy_history, toy_texts

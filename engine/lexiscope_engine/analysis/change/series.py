@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexiscope_engine.analysis.change.periods import check_count
 from lexiscope_engine.analysis.change.slices import Slicing
 from lexiscope_engine.compute.arrays import Floats, Ints, top
+from lexiscope_engine.curation.periods import check_count
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.errors import LexiscopeError, NotEnoughMemoryError
 from lexiscope_engine.methods import METHODS, train

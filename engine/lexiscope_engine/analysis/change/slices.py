@@ -1,6 +1,5 @@
 """Cutting a corpus into periods or groups."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,20 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
-from lexiscope_engine.analysis.change.periods import Ends, Period, check_count, periods_for, timeline
-from lexiscope_engine.compute.arrays import Bools, Floats, Ints
+from lexiscope_engine.compute.arrays import Bools, Floats, Ints, numbered
 from lexiscope_engine.compute.memo import MEMO
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.curation.editing import join
-from lexiscope_engine.curation.witnesses import (
-    DOCUMENT,
-    TEXT,
-    Witnesses,
-    field_named,
-    numbered,
-    usual_unit,
-    witnesses,
-)
+from lexiscope_engine.curation.fields import field_named, values_named
+from lexiscope_engine.curation.fields import grouping_fields as grouping_fields
+from lexiscope_engine.curation.periods import Ends, Period, check_count, periods_for, timeline
+from lexiscope_engine.curation.witnesses import DOCUMENT, TEXT, Witnesses, usual_unit, witnesses
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.progress import SILENT, Progress
 from lexiscope_engine.wording import counted
@@ -35,9 +28,6 @@ PERIOD = "period"
 WHOLE = "all"
 """The name of the one slice of a corpus that is not cut."""
 _PERIODS_HELD = 6
-_IDENTIFIER = re.compile(
-    r"(?:.*[\W_])?(?:id|ids|url|uri|link|isbn|doi|viaf|wikidata|file ?name)", re.IGNORECASE
-)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -166,7 +156,7 @@ class Slicing:
             strata = np.zeros(len(self.labels), np.int64)
             dates = timeline(corpus.select(np.flatnonzero(self.labels >= 0)))
             for number, period in enumerate(dates.cut("sizes", _PERIODS_HELD), 1):
-                strata[dates.numbers[dates.inside(period)]] = number
+                strata[dates.inside(period)] = number
             return strata
         if not self.control:
             return np.zeros(len(self.labels), np.int64)
@@ -247,45 +237,19 @@ def by_years(corpus: Corpus, periods: str | int | Sequence[Ends | Period]) -> Sl
         )
     labels = np.full(len(corpus.documents), -1)
     for number, period in enumerate(periods):
-        labels[dates.numbers[dates.inside(period)]] = number
+        labels[dates.inside(period)] = number
     return Slicing(corpus, tuple(period.name for period in periods), labels, tuple(periods))
-
-
-def grouping_fields(corpus: Corpus) -> dict[str, list[str]]:
-    """Return the fields that can slice a corpus, with their values, commonest first. Identifiers cannot."""
-    tallies: dict[str, Counter[str]] = {}
-    for number in corpus.selection.tolist():
-        for field, value in corpus.documents[number].metadata.items():
-            if value:
-                tallies.setdefault(field, Counter())[value] += 1
-    fields: dict[str, list[str]] = {}
-    offered: dict[str, list[Counter[str]]] = {}
-    for field, tally in tallies.items():
-        # A sheet often repeats a field of the files under nearly its name: “author-gender”.
-        namesakes = offered.setdefault(re.sub(r"[\W_]", "", field.casefold()), [])
-        is_group = 1 < len(tally) <= max(tally.total() / 2, 4) and not _IDENTIFIER.fullmatch(field)
-        if is_group and tally not in namesakes:
-            namesakes.append(tally)
-            fields[field] = [value for value, _ in tally.most_common()]
-    return fields
-
-
-def commonest_values(corpus: Corpus, field: str) -> list[str]:
-    values = Counter(corpus.documents[number].metadata.get(field) for number in corpus.selection.tolist())
-    return [value for value, _ in values.most_common() if value]
 
 
 def by_group(corpus: Corpus, field: str, values: Sequence[str] = ()) -> Slicing:
     """Return one slice for each of the `values` of a metadata field, or for all, the commonest first."""
     field = field_named(corpus, field)
-    present = commonest_values(corpus, field)
-    numbers = {name: number for number, name in enumerate(dict.fromkeys(values or present))}
+    uses = Counter(filter(None, (document.metadata.get(field) for document in corpus.selected_documents)))
+    chosen = (
+        values_named(corpus, field, values, uses) if values else [value for value, _ in uses.most_common()]
+    )
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(chosen))}
     check_count(len(numbers))
-    for name in numbers:
-        if name not in present:
-            raise LexiscopeError(
-                f"No document has the {field} “{name}”. Choose from {', '.join(present[:12])}."
-            )
     labels = np.array([numbers.get(document.metadata.get(field, ""), -1) for document in corpus.documents])
     return Slicing(corpus, tuple(numbers), np.where(corpus.multiplicity > 0, labels, -1), field=field)
 

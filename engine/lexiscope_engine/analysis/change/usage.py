@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from lexiscope_engine.analysis.change.periods import days_of, in_years, steps_of, timeline
 from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS, Slicing
 from lexiscope_engine.compute.arrays import Bools, Floats, Ints
 from lexiscope_engine.compute.kernels import kernel
 from lexiscope_engine.compute.parallel import spans
 from lexiscope_engine.corpus import Corpus
+from lexiscope_engine.curation.periods import days_of, in_years, steps_of, timeline
 from lexiscope_engine.curation.repeats import repeated_sentences
 from lexiscope_engine.progress import SILENT, Progress
 from lexiscope_engine.wording import counted

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexiscope_engine.analysis.change.periods import Period, timeline
 from lexiscope_engine.analysis.texts.concordance import Concordance
 from lexiscope_engine.compute.arrays import Ints
 from lexiscope_engine.compute.memo import MEMO
 from lexiscope_engine.corpus import Corpus, Document
-from lexiscope_engine.curation.selecting import DATE, NAME, YEAR
+from lexiscope_engine.curation.fields import DATE, YEAR, cell
+from lexiscope_engine.curation.periods import Period, timeline
 from lexiscope_engine.errors import LexiscopeError
 
 DECADE, MONTH = "decade", "month"
@@ -43,8 +43,7 @@ class Limits:
     def _numbers(self, corpus: Corpus) -> Ints:
         numbers = corpus.selection
         if self.first or self.last:
-            dates = timeline(corpus)
-            numbers = dates.numbers[dates.inside(Period.of([self.first or -9999, self.last or 9999]))]
+            numbers = timeline(corpus).inside(Period.between(self.first, self.last))
         if self.field:
             numbers = numbers[
                 [corpus.documents[n].metadata.get(self.field) == self.value for n in numbers.tolist()]
@@ -64,7 +63,7 @@ class Tally(NamedTuple):
 def value_of(document: Document, field: str) -> str:
     """Return a document's name, decade, year, month, date or metadata, or a blank if it has none."""
     if field not in _TIMES or document.year is None:
-        return document.metadata.get(field, document.name if field == NAME else "")
+        return cell(document, field)
     month = f"{document.year}-{document.month:02}" if document.month else ""
     return {
         DECADE: f"{document.year // 10 * 10}s",
@@ -106,9 +105,9 @@ def _labels(corpus: Corpus, field: str) -> tuple[list[str], Ints]:
 
     def label() -> tuple[list[str], Ints]:
         cells = [value_of(document, field) for document in corpus.documents]
-        years = {cell: each.year or 0 for cell, each in zip(cells, corpus.documents, strict=True)}
-        values = sorted(years, key=lambda cell: (not cell, years[cell] * (field in _TIMES), cell.casefold()))
+        years = {value: each.year or 0 for value, each in zip(cells, corpus.documents, strict=True)}
+        values = sorted(years, key=lambda each: (not each, years[each] * (field in _TIMES), each.casefold()))
         places = {value: place for place, value in enumerate(values)}
-        return values, np.array([places[cell] for cell in cells])
+        return values, np.array([places[each] for each in cells])
 
     return MEMO.get(corpus, (_labels, field), label)

@@ -7,8 +7,8 @@ import numpy as np
 from lexiscope_engine.analysis.change.slices import WHOLE, Slicing
 from lexiscope_engine.analysis.discourse.association import log_dice, log_likelihood
 from lexiscope_engine.analysis.discourse.keywords import sources
-from lexiscope_engine.analysis.discourse.windows import Span
 from lexiscope_engine.analysis.texts.concordance import Concordance, concordance
+from lexiscope_engine.analysis.texts.windows import Span
 from lexiscope_engine.compute.arrays import Ints
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.errors import LexiscopeError

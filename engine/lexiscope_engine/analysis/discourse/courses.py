@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexiscope_engine.analysis.change.periods import Period, timeline
 from lexiscope_engine.analysis.change.series import Series
 from lexiscope_engine.analysis.change.slices import Slicing
 from lexiscope_engine.analysis.change.story import cosines_by_slice, spelling
@@ -26,6 +25,7 @@ from lexiscope_engine.analysis.texts.concordance import Concordance, concordance
 from lexiscope_engine.analysis.texts.passages import spread
 from lexiscope_engine.compute.arrays import Floats, Ints, top, unit_length
 from lexiscope_engine.corpus import Corpus
+from lexiscope_engine.curation.periods import Period, timeline
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.errors import LexiscopeError, UnknownWordError
 from lexiscope_engine.progress import SILENT, Progress
@@ -254,7 +254,7 @@ class _Uses:
         if event is not None:
             dates = timeline(slicing.corpus)
             for era, period in enumerate([Period(slicing.periods[0].start, event.start), event]):
-                eras[dates.numbers[dates.inside(period)]] = era
+                eras[dates.inside(period)] = era
         documents, places = np.unique(found.documents, return_inverse=True)
         speakers = np.unique(slicing.witnesses(progress).numbers[documents], return_inverse=True)[1]
         labels = slicing.labels[documents]
@@ -322,7 +322,7 @@ class _Uses:
 
 def day_name(event: Period) -> str:
     """Return the start of a period, as a year or an ISO month or day."""
-    return str(Period(event.start, Period.of([9999, 9999]).stop).ends[0])
+    return str(Period(event.start, Period.between("", "").stop).ends[0])
 
 
 def _clearest(tried: dict[str, tuple[Jackknife, Jackknife]]) -> Difference:

@@ -3,7 +3,9 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from lexiscope_engine.analysis.texts.concordance import Concordance
 from lexiscope_engine.analysis.texts.passages import Passage, passage, spread
+from lexiscope_engine.analysis.texts.windows import Span
 from lexiscope_engine.compute.arrays import Ints
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.counts.table import Counts
@@ -21,16 +23,9 @@ def meetings(corpus: Corpus, word: int, context: int, window: int) -> Ints:
     """Return the positions of every pair that the word-word matrix counts for two word ids, as rows."""
     if corpus.counts[context] < corpus.counts[word]:
         return meetings(corpus, context, word, window)[:, ::-1]  # The rarer word has fewer places to check.
-    text, positions = corpus.text, corpus.positions(word).astype(np.int64)
-    sentences = text.sentence_of(positions)
-    starts, stops = text.sentence_offsets[sentences], text.sentence_offsets[sentences + 1]
-    found = []
-    for distance in (*range(-window, 0), *range(1, window + 1)):
-        inside = positions[(positions + distance >= starts) & (positions + distance < stops)]
-        met = inside[text.tokens[inside + distance] == context]
-        found.append(np.column_stack([met, met + distance]))
-    pairs = np.concatenate(found)
-    return pairs[np.argsort(pairs[:, 0], kind="stable")]
+    positions = corpus.positions(word).astype(np.int64)
+    uses, places = Span(window=window).meetings(Concordance(corpus, positions, positions + 1), context)
+    return np.column_stack([positions[uses], places])
 
 
 def meeting_sentences(corpus: Corpus, word: int, context: int, window: int, n: int = 40) -> list[Passage]:

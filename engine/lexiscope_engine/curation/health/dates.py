@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from lexiscope_engine.compute.arrays import Ints, numbered
-from lexiscope_engine.corpus import Corpus, Skipped
+from lexiscope_engine.corpus import Corpus, Skipped, field_names
 from lexiscope_engine.curation.editing import set_cell, without
 from lexiscope_engine.curation.health.finding import EXAMPLES, Finding, Remedy, percent
 from lexiscope_engine.curation.witnesses import TEXT, usual_unit
@@ -111,9 +111,7 @@ def filled_periods(corpus: Corpus, progress: Progress) -> Finding | None:
 def _sources(corpus: Corpus, numbers: Ints) -> Iterator[list[str]]:
     """Yield each way to name the source of the documents: by a field, or else as the texts themselves."""
     documents = [corpus.documents[number] for number in numbers.tolist()]
-    fields = dict.fromkeys(
-        field for each in documents[:: len(documents) // 1000 + 1] for field in each.metadata
-    )
+    fields = field_names(documents[:: len(documents) // 1000 + 1])
     for field in dict.fromkeys([*filter(_SOURCE.fullmatch, fields), usual_unit(corpus)]):
         names = [each.metadata.get(field, "") for each in documents]
         if field != TEXT and 2 * sum(map(bool, names)) > len(names):

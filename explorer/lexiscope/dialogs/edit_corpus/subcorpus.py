@@ -15,7 +15,8 @@ from lexiscope.widgets.basics import Label, button, choice, column, frame, row
 from lexiscope.widgets.choosers import side_list
 from lexiscope.widgets.wording import short
 from lexiscope_engine.corpus import Corpus
-from lexiscope_engine.curation.selecting import DATE, NAME, Condition, about_conditions, subcorpus
+from lexiscope_engine.curation.fields import DATE, NAME
+from lexiscope_engine.curation.selecting import Condition, about_conditions, subcorpus
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.progress import Progress
 from lexiscope_engine.wording import counted

@@ -16,9 +16,9 @@ from lexiscope.widgets.narrowing import SIDE_TITLES
 from lexiscope.widgets.result_table import Column
 from lexiscope_engine.analysis.change.slices import Slicing
 from lexiscope_engine.analysis.discourse.collocates import MEASURES, Collocate, collocates
-from lexiscope_engine.analysis.discourse.windows import Span
 from lexiscope_engine.analysis.texts.concordance import concordance
 from lexiscope_engine.analysis.texts.passages import Passage, passage, spread
+from lexiscope_engine.analysis.texts.windows import Span
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.paragraphs.concepts import about_collocates
 from lexiscope_engine.progress import Progress

@@ -27,7 +27,7 @@ from lexiscope_engine.analysis.discourse.jackknife import FEWEST_USES
 from lexiscope_engine.analysis.maps.axes import preset_axes
 from lexiscope_engine.analysis.texts.passages import Passage, passage
 from lexiscope_engine.compute.arrays import Floats
-from lexiscope_engine.curation.selecting import YEAR
+from lexiscope_engine.curation.fields import YEAR
 from lexiscope_engine.paragraphs.concepts import about_courses, about_frequency
 from lexiscope_engine.progress import Progress
 from lexiscope_engine.wording import counted, probability

@@ -13,10 +13,10 @@ from lexiscope.widgets.drawing import ARROW_STEPS
 from lexiscope.widgets.plot import Plot
 from lexiscope.widgets.theme import category, theme, tint
 from lexiscope.widgets.wording import short, signed
-from lexiscope_engine.analysis.change.periods import Grain, Period, days_of, steps_of
 from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS
 from lexiscope_engine.analysis.discourse.courses import Course, Courses, day_name
 from lexiscope_engine.compute.arrays import Floats
+from lexiscope_engine.curation.periods import Grain, Period, days_of, steps_of
 
 _COLOURS = (2, 3, 6, 7, 5, 8, 0, 1)
 """Blue and orange come last, as they stand for the periods elsewhere."""

@@ -11,8 +11,8 @@ from lexiscope.views.change.study import Study
 from lexiscope.widgets import values
 from lexiscope.widgets.basics import Label, choice, column, fill, number, plain_caption, row
 from lexiscope.widgets.choosers import TickList
-from lexiscope_engine.analysis.change.periods import MOST_SLICES, Period, check_periods, parse_periods
 from lexiscope_engine.analysis.change.slices import weakness
+from lexiscope_engine.curation.periods import MOST_SLICES, Period, check_periods, parse_periods
 from lexiscope_engine.curation.witnesses import DOCUMENT, TEXT
 from lexiscope_engine.errors import LexiscopeError
 

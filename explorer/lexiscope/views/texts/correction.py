@@ -11,7 +11,7 @@ from lexiscope.widgets.basics import Label, button, choice, column, row
 from lexiscope.widgets.wording import short
 from lexiscope_engine.corpus import Corpus, Document
 from lexiscope_engine.curation.editing import set_cell
-from lexiscope_engine.curation.selecting import DATE, NAME, YEAR
+from lexiscope_engine.curation.fields import DATE, NAME, YEAR
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.progress import Progress
 from lexiscope_engine.text.dates import typed_date

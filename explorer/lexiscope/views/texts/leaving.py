@@ -7,7 +7,8 @@ from lexiscope.state.library_edits import edit, renumbered
 from lexiscope.state.workspace import Workspace
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.curation.editing import leave_out
-from lexiscope_engine.curation.selecting import NAME, Condition, subcorpus
+from lexiscope_engine.curation.fields import NAME
+from lexiscope_engine.curation.selecting import Condition, subcorpus
 from lexiscope_engine.progress import Progress
 from lexiscope_engine.wording import counted
 
