@@ -35,7 +35,7 @@ def typical_sentences(
         here = vectors.sum(axis=0)
         direction = here / max(len(vectors), 1) - 0.5 * (total - here) / max(count - len(vectors), 1)
         sentences = text.sentence_of(positions)
-        is_heading = text.sentence_offsets[sentences + 1] - text.sentence_offsets[sentences] < 6
+        is_heading = text.sentence_sizes(sentences) < 6
         best = positions[np.lexsort((-unit_length(vectors) @ direction, is_heading))]
         best = best[without_repeats(text, best, np.arange(len(best)))] if len(best) else best
         # Each document gives its best use before any gives a second.

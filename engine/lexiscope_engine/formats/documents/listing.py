@@ -86,11 +86,6 @@ def stem_of(name: str) -> str:
     return name[: len(name) - len(suffix_of(name))]
 
 
-def can_read(path: str | Path) -> bool:
-    """Whether a path is a folder, or is named like a file of documents."""
-    return suffix_of(Path(path).name) in SUFFIXES or Path(path).is_dir()
-
-
 def items_of(source: Source) -> list[Path | Pasted]:
     items = [source] if isinstance(source, str | Path | Pasted) else source
     return list(

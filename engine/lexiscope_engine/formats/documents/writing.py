@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, TextIO
 
-from lexiscope_engine.corpus import Corpus, Document
+from lexiscope_engine.corpus import Corpus, Document, field_names
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.formats.files.atomic import replacing
 from lexiscope_engine.formats.files.paths import portable_name
@@ -33,7 +33,7 @@ def write_corpus(corpus: Corpus, path: str | Path, words: bool = False, progress
     """
     path = Path(path)
     suffix = check_corpus_format(path)
-    numbers = sorted(set(corpus.selection.tolist()))
+    numbers = corpus.distinct.tolist()
     documents = [corpus.documents[number] for number in numbers]
     texts = (
         _words(corpus, n, progress) if words else _text(corpus, n, progress)
@@ -66,7 +66,7 @@ def check_corpus_format(path: Path) -> str:
 
 
 def _table(documents: list[Document], first: str) -> tuple[list[str], list[list[str]]]:
-    fields = list(dict.fromkeys(field for document in documents for field in document.metadata))
+    fields = field_names(documents)
     own = {first, "date", "text"}
     header = [first, "date", *(f"original {field}" if field.lower() in own else field for field in fields)]
     return header, [

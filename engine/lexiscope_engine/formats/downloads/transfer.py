@@ -11,6 +11,7 @@ from lexiscope_engine.compute.parallel import abandonable
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.formats.files.paths import move_over
 from lexiscope_engine.progress import Progress
+from lexiscope_engine.wording import size_text
 
 PATIENCE_SECONDS = 20
 
@@ -38,10 +39,6 @@ class RemoteFile:
     def part(self, target: Path) -> Path:
         """Return where bytes on their way to `target` are kept. No two versions of a file share the name."""
         return target.with_name(f"{target.name}.{self.checksum[:16]}.part")
-
-
-def size_text(size: float) -> str:
-    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 1):.0f} MB"
 
 
 def read(file: RemoteFile, span: range, progress: Progress) -> bytes:

@@ -14,8 +14,7 @@ from lexiscope_engine.analysis.projection import MAX_POINTS
 from lexiscope_engine.analysis.words.word_lists import split_words
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.errors import LexiscopeError
-from lexiscope_engine.paragraphs.models import quoted
-from lexiscope_engine.wording import counted
+from lexiscope_engine.wording import counted, quoted
 
 _SIZES = (200, 500, 2000, 5000, 10_000, 30_000, MAX_POINTS)
 _AROUND = 150
