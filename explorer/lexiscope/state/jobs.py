@@ -16,7 +16,7 @@ from lexiscope_engine.errors import Cancelled, LexiscopeError
 from lexiscope_engine.progress import Event, Notice, Progress, Snapshot, Step
 
 T = TypeVar("T")
-Shelf: TypeAlias = Literal["corpora", "models"]
+ShelfName: TypeAlias = Literal["corpora", "models"]
 Stake: TypeAlias = Literal["nothing", "project", "file"]
 
 _STACK_BYTES = 32 << 20  # Compiling and LAPACK overflow the small stacks that macOS gives threads.
@@ -28,7 +28,7 @@ class Job:
 
     title: str
     key: Hashable
-    shelf: Shelf | None
+    shelf: ShelfName | None
     """Where the library shows this job, if its result will appear there."""
     stake: Stake
     """What the user loses if it is stopped: a part of the project, a file, or nothing worth a question."""
@@ -109,7 +109,7 @@ class Jobs(QObject):
         key: Hashable = None,
         owner: QObject | None = None,
         title: str = "",
-        shelf: Shelf | None = None,
+        shelf: ShelfName | None = None,
         uses: object = None,
         queued: bool = False,
         after: Job | None = None,

@@ -15,7 +15,7 @@ from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.formats.project.models import Training
 from lexiscope_engine.progress import Progress
 
-Change: TypeAlias = Callable[[Corpus, Progress], Corpus]
+CorpusChange: TypeAlias = Callable[[Corpus, Progress], Corpus]
 
 
 class _Removal:
@@ -77,12 +77,12 @@ def discard(workspace: Workspace, training: Training) -> None:
 def rename(workspace: Workspace, jobs: Jobs, item: Corpus | Embedding, name: str) -> None:
     if name and name != item.name:
         name = workspace.free_name(item, name)
-        undo, redo = (partial(_call, workspace, jobs, item, each) for each in (item.name, name))
+        undo, redo = (partial(_set_name, workspace, jobs, item, each) for each in (item.name, name))
         redo()
         workspace.did.emit(Edit(f"renaming {item.name}", undo, redo))
 
 
-def _call(workspace: Workspace, jobs: Jobs, item: Corpus | Embedding, name: str) -> None:
+def _set_name(workspace: Workspace, jobs: Jobs, item: Corpus | Embedding, name: str) -> None:
     """Scenes find a corpus or model by its name, so they must follow."""
     if isinstance(item, Corpus):
         corpus = workspace.latest(item)
@@ -91,12 +91,10 @@ def _call(workspace: Workspace, jobs: Jobs, item: Corpus | Embedding, name: str)
     elif model := workspace.copy_of(item):
         shelf: Json = {"loaded": False, "corpus": model.home.name} if model.home else {"loaded": True}
         workspace.amend_scenes(shelf | {"model": model.name}, lambda scene: {"model": name})
-        renamed = replace(model, name=name)
-        models = [renamed if each is model else each for each in workspace.models]
-        workspace.set_library(workspace.corpora, models, renamed if model is workspace.model else None)
+        workspace.replace_model(model, replace(model, name=name))
 
 
-def edit(workspace: Workspace, jobs: Jobs, corpus: Corpus, change: Change, said: str) -> Job:
+def edit(workspace: Workspace, jobs: Jobs, corpus: Corpus, change: CorpusChange, said: str) -> Job:
     """Change a corpus on a worker. Edits take turns, each on the result of the one before.
 
     Its models are kept, its trainings go on, and its subcorpora follow.

@@ -173,9 +173,7 @@ def renews(workspace: Workspace, training: Training, model: Embedding) -> bool:
 def _renew(workspace: Workspace, old: Embedding, new: Embedding) -> None:
     def swap(going: Embedding, coming: Embedding) -> None:
         if (present := workspace.copy_of(going)) and present.home:
-            coming = coming.under(present.home)
-            models = [coming if model is present else model for model in workspace.models]
-            workspace.set_library(workspace.corpora, models, coming if present is workspace.model else None)
+            workspace.replace_model(present, coming.under(present.home))
 
     swap(old, new)
     undo, redo = partial(swap, new, old), partial(swap, old, new)

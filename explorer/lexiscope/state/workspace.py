@@ -58,7 +58,7 @@ class Edit(NamedTuple):
 
 
 def section(view: str) -> str:
-    """Return where a view keeps its settings. “change/story” and “change/checks” share “change”."""
+    """Return where a view keeps its settings. “change/ranking” and “change/story” share “change”."""
     return view.partition("/")[0]
 
 
@@ -133,6 +133,11 @@ class Workspace(QObject):
         present = (*self.corpora, *self.models)
         kept = next((item for item in candidates if item in present or isinstance(item, English)), None)
         self._edited(Topic.LIBRARY | self._select(kept))
+
+    def replace_model(self, old: Embedding, new: Embedding) -> None:
+        """Put one model in the place of another, and choose it if that one was chosen."""
+        models = [new if each is old else each for each in self.models]
+        self.set_library(self.corpora, models, new if old is self.model else None)
 
     def set_trainings(self, trainings: Sequence[Training]) -> None:
         self.trainings = list(trainings)

@@ -87,8 +87,12 @@ class JobPanel(QWidget):
         work: Callable[[Progress], T],
         show: Callable[[T], None],
         partial: Callable[[Any], None] | None = None,
+        failed: Callable[[LexiscopeError], None] | None = None,
     ) -> Job:
-        """Start a job in place of any earlier one. `partial` receives what the job offers as it goes."""
+        """Start a job in place of any earlier one.
+
+        `partial` receives what the job offers as it goes. `failed` stands in for `show_error`.
+        """
 
         def show_result(result: T) -> None:
             self.reveal()
@@ -105,7 +109,11 @@ class JobPanel(QWidget):
         self.stop()
         self._result = None
         job = self._jobs.submit(
-            work, show_result, failed=self.show_error, partial=show_partial if partial else None, owner=self
+            work,
+            show_result,
+            failed=failed or self.show_error,
+            partial=show_partial if partial else None,
+            owner=self,
         )
         self.watch(job)
         self._own = True
@@ -118,6 +126,7 @@ class JobPanel(QWidget):
         show: Callable[[T], None],
         again: Callable[[T], object] | None = None,
         partial: Callable[[Any], None] | None = None,
+        failed: Callable[[LexiscopeError], None] | None = None,
     ) -> None:
         """Like `run`, but never does the same work twice running.
 
@@ -136,7 +145,7 @@ class JobPanel(QWidget):
                 again(self._kept[1])
         elif not self.busy or self._asked != inputs:
             self._kept = None if partial else self._kept  # Partial results are about to draw over it.
-            self.run(work, keep, partial)
+            self.run(work, keep, partial, failed)
             self._asked = inputs
 
     def forget(self) -> None:

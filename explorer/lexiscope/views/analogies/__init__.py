@@ -1,1 +1,1 @@
-"""Arithmetic on words: analogies, pairs that share a relation, and the odd one out."""
+"""Arithmetic on words: analogies, and pairs that share a relation."""

@@ -73,9 +73,9 @@ class PairsView(QuestionView):
             colour, tip = (category(0), "One of your examples") if example else (None, "")
             rows.append([Cell(value, colour=colour, tip=tip) for value in (first, second, agreement)])
         self.answers.set_rows(rows)
-        honesty = "This view is chosen to line the arrows up; Agreement says how parallel they really are. "
-        honesty += "Close, frequent pairs like yours come first."
-        self.caption.setText(f"{honesty} {not_found(relation.missing)}")
+        caveat = "This view is chosen to line the arrows up; Agreement says how parallel they really are. "
+        caveat += "Close, frequent pairs like yours come first."
+        self.caption.setText(f"{caveat} {not_found(relation.missing)}")
         self._draw()
 
     def _draw(self, current: int = -1) -> None:

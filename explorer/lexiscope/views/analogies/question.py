@@ -15,15 +15,13 @@ from lexiscope.widgets.result_table import ResultTable
 from lexiscope.widgets.word_map import WordMap
 from lexiscope.widgets.word_picker import WordPicker
 from lexiscope_engine.analysis.analogies.analogy import too_small
-from lexiscope_engine.analysis.words.word_lists import split_words
 from lexiscope_engine.embedding import Embedding
-from lexiscope_engine.errors import UnknownWordError
+from lexiscope_engine.errors import LexiscopeError, UnknownWordError
 from lexiscope_engine.formats.vectors.english import English, english
 from lexiscope_engine.progress import Progress
 
 T = TypeVar("T")
 
-PRETRAINED = "Get pretrained vectors", "pretrained"
 _FEW_USES = 50
 
 
@@ -33,7 +31,7 @@ class QuestionView(View):
     """The setting that holds the question."""
     examples: ClassVar[Sequence[str]]
     """Questions to show until the user types one. The first whose words the model knows well is used."""
-    classics: ClassVar[Mapping[str, str]] = {}
+    classics: ClassVar[Mapping[str, str]]
     """Well-known questions for the model `english`, by the title of the link that asks them."""
 
     def add_question(self, label: str, hint: str, letters: int) -> None:
@@ -41,16 +39,14 @@ class QuestionView(View):
         self._answered = ""
         self.question.editingFinished.connect(lambda: self.route(self.question.text().strip()))
         self.control(label, self.asks, self.question)
-        if self.classics:
-            links = (
-                button(title, partial(self._ask_english, text), "link")
-                for title, text in self.classics.items()
-            )
-            self.controls.add("Try in english", wrap(row(*links, gap=2)))
+        links = (
+            button(title, partial(self._ask_english, text), "link") for title, text in self.classics.items()
+        )
+        self.controls.add("Try in english", wrap(row(*links, gap=2)))
 
     def words_of(self, text: str) -> Sequence[str]:
         """Return the words that a question is about."""
-        return split_words(text)
+        raise NotImplementedError
 
     def route(self, text: str) -> None:
         """Send a newly typed question to `english` if it must go there. One on show stays where it is."""
@@ -70,7 +66,10 @@ class QuestionView(View):
         picture.word_clicked.connect(self.workspace.choose_word)
         table.word_clicked.connect(self.workspace.choose_word)
         self.caption, self.notice = Label(role="muted", wrap=True), Label(wrap=True)
-        self._offers = ("Use the model english", self._use_english), self.panel.action(*PRETRAINED)
+        self._offers = (
+            ("Use the model english", self._use_english),
+            self.panel.action("Get pretrained vectors", "pretrained"),
+        )
         offers = (button(*offer) for offer in self._offers)
         self._card = frame("card", row(self.notice, *offers, stretch=self.notice, margin=8))
         self.body.addLayout(row((picture, 3), (table, 2)), 1)
@@ -91,26 +90,21 @@ class QuestionView(View):
         self.question.setText(text)
         self._answered = text
 
-        def attempt(progress: Progress) -> T | UnknownWordError:
-            try:
-                return work(model, text, progress)
-            except UnknownWordError as error:
-                return error.with_traceback(None)
+        self.panel.run(partial(work, model, text), show, failed=partial(self._explain, model, text))
 
-        def deliver(result: T | UnknownWordError) -> None:
-            if not isinstance(result, UnknownWordError):
-                show(result)
-            elif result.suggestions and (model.corpus is None or model.corpus.find(result.word) is None):
-                mistyped = re.compile(rf"(?<!\w){re.escape(result.word)}(?!\w)")
-                self.panel.suggest(
-                    result, lambda word: self.configure(**{self.asks: mistyped.sub(lambda _: word, text)})
-                )
-            elif small := too_small(model):
-                self.panel.explain(f"{result}\n\n{small}", *self._offers)
-            else:
-                self.panel.explain(str(result))
-
-        self.run(attempt, deliver)
+    def _explain(self, model: Embedding, text: str, error: LexiscopeError) -> None:
+        """Offer to mend a mistyped word or, for a word that is only rare, a larger model."""
+        if not isinstance(error, UnknownWordError):
+            self.panel.show_error(error)
+        elif error.suggestions and (model.corpus is None or model.corpus.find(error.word) is None):
+            mistyped = re.compile(rf"(?<!\w){re.escape(error.word)}(?!\w)")
+            self.panel.suggest(
+                error, lambda word: self.configure(**{self.asks: mistyped.sub(lambda _: word, text)})
+            )
+        elif small := too_small(model):
+            self.panel.explain(f"{error}\n\n{small}", *self._offers)
+        else:
+            self.panel.explain(str(error))
 
     def example(self, model: Embedding) -> str:
         vocabulary, uses = model.vocabulary, model.vocabulary.counts

@@ -1,1 +1,1 @@
-"""Change: three pages that share one slicing."""
+"""Change: two pages that share one slicing."""

@@ -1,4 +1,4 @@
-"""One colour for each slice and each verdict, on all three pages."""
+"""One colour for each slice and each verdict, on both pages."""
 
 from lexiscope.widgets.colours import gradient
 from lexiscope.widgets.result_table import Cell

@@ -6,11 +6,11 @@ from typing import ClassVar, NamedTuple
 
 from lexiscope.state.workspace import Json, Topic
 from lexiscope.views.base import View
+from lexiscope.views.compare.pair_sentences import TwoWordSentences
 from lexiscope.views.compare.ratios import ratio_key, ratio_table
 from lexiscope.widgets.angle_figure import AngleFigure
 from lexiscope.widgets.basics import ControlBar, Label, column, frame, number, row, wrap
 from lexiscope.widgets.choosers import PageTabs
-from lexiscope.widgets.evidence import TwoWordSentences
 from lexiscope.widgets.formula import Equation, Formula, typeset
 from lexiscope.widgets.heat_map import HeatMap
 from lexiscope.widgets.heat_map.grid import Grid
@@ -26,7 +26,7 @@ from lexiscope_engine.analysis.words.similarity import Pair, compare_words
 from lexiscope_engine.analysis.words.word_lists import split_words, with_company, with_neighbours
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.embedding import Embedding
-from lexiscope_engine.errors import UnknownWordError
+from lexiscope_engine.errors import LexiscopeError, UnknownWordError
 from lexiscope_engine.paragraphs.models import about_corpus, about_model
 from lexiscope_engine.paragraphs.texts import about_limits
 from lexiscope_engine.paragraphs.words import about_contrast, about_pair
@@ -35,26 +35,26 @@ from lexiscope_engine.progress import Progress
 _LISTS = {"shared": "What they share", "apart": "What tells them apart"}
 
 
-class _Likeness(NamedTuple):
+class _Cosine(NamedTuple):
     pair: Pair
     equations: list[Equation]
 
 
 class _Found(NamedTuple):
-    likeness: _Likeness | None
+    cosine: _Cosine | None
     """Counts need no model, so the contexts that tell two words apart may stand alone."""
     contrast: Contrast | None = None
     counted: Corpus | None = None
     unknown: str = ""
 
 
-def _liken(model: Embedding, first: str, second: str, progress: Progress) -> _Likeness:
+def _cosine_of(model: Embedding, first: str, second: str, progress: Progress) -> _Cosine:
     pair = compare_words(model, first, second, progress=progress)
     dot, lengths, cosine = pair.angle
-    return _Likeness(pair, [typeset(step) for step in cosine_steps(dot, *lengths, cosine)])
+    return _Cosine(pair, [typeset(step) for step in cosine_steps(dot, *lengths, cosine)])
 
 
-def _thing(pair: Pair) -> str:
+def _kind_shared(pair: Pair) -> str:
     """Return what kind of thing the two words share."""
     return "Word" if pair.basis == "neighbours" else "Document" if pair.window is None else "Context"
 
@@ -123,7 +123,7 @@ class PairView(View):
             a, b, counted = words[0], second or words[-1], limits.of(corpus)
             found = contrast(counted, a, b, settings["window"], 7, split_words(settings["also"]), progress)
             try:
-                return _Found(None if model is None else _liken(model, a, b, progress), found, counted)
+                return _Found(None if model is None else _cosine_of(model, a, b, progress), found, counted)
             except UnknownWordError as error:
                 return _Found(None, found, counted, error.reason)
 
@@ -132,7 +132,7 @@ class PairView(View):
     def methods(self) -> Callable[[Progress], str]:
         found: _Found = self.panel.result
         corpus, limits, window = self.workspace.corpus, self._limits.shown, self.settings["window"]
-        pair = found.likeness.pair if found.likeness else None
+        pair = found.cosine.pair if found.cosine else None
 
         def write(progress: Progress) -> str:
             parts = [about_model(pair.embedding), about_pair(pair, not found.contrast)] if pair else []
@@ -147,44 +147,40 @@ class PairView(View):
     def _find_shared(self, model: Embedding, first: str, second: str) -> None:
         def work(progress: Progress) -> _Found:
             words = [first, second] if first and second else with_neighbours(model, first, 2)
-            return _Found(_liken(model, words[0], second or words[-1], progress))
+            return _Found(_cosine_of(model, words[0], second or words[-1], progress))
 
-        def attempt(progress: Progress) -> _Found | UnknownWordError:
-            try:
-                return work(progress)
-            except UnknownWordError as error:
-                if model.corpus is None or model.corpus.find(error.word) is None:
-                    raise
-                return error.with_traceback(None)
+        def failed(error: LexiscopeError) -> None:
+            if (
+                isinstance(error, UnknownWordError)
+                and model.corpus
+                and model.corpus.find(error.word) is not None
+            ):
+                # It is too rare for a vector, but its contexts can still be counted.
+                self.panel.explain(str(error), (_LISTS["apart"], partial(self.configure, list="apart")))
+            else:
+                self.panel.show_error(error)
 
-        def deliver(use: Callable[[_Found], None], found: _Found | UnknownWordError) -> None:
-            if isinstance(found, _Found):
-                use(found)
-            else:  # It is too rare for a vector, but its contexts can still be counted.
-                self.panel.explain(str(found), (_LISTS["apart"], partial(self.configure, list="apart")))
-
-        show, again = partial(deliver, self._show), partial(deliver, self._open)
-        self.panel.recall((model, first, second), attempt, show, again)
+        self.panel.recall((model, first, second), work, self._show, self._open, failed=failed)
 
     def _hint(self, words: Sequence[str]) -> None:
         for picker, word in zip(self._pickers, words, strict=True):
             picker.setPlaceholderText(word)
 
     def _show(self, found: _Found) -> None:
-        self._vectors.setVisible(found.likeness is not None)
+        self._vectors.setVisible(found.cosine is not None)
         self.shared.setVisible(found.contrast is None)
         self.ratios.setVisible(found.contrast is not None)
         self.left_out.say(
             " ".join([found.unknown, *(found.contrast.left_out if found.contrast else ())]).strip()
         )
-        if found.likeness:
-            self._draw_vectors(*found.likeness)
+        if found.cosine:
+            self._draw_vectors(*found.cosine)
         if found.contrast:
             self._contexts, self._of_words = [each.context for each in found.contrast.ratios], True
             self.about.setText(ratio_key(found.contrast))
             self.ratios.set_rows(*ratio_table(found.contrast))
-        elif found.likeness:
-            self._list_shared(found.likeness.pair)
+        elif found.cosine:
+            self._list_shared(found.cosine.pair)
         self._open(found)
 
     def _draw_vectors(self, pair: Pair, equations: list[Equation]) -> None:
@@ -208,7 +204,7 @@ class PairView(View):
         )
 
     def _list_shared(self, pair: Pair) -> None:
-        thing = _thing(pair)
+        thing = _kind_shared(pair)
         self._contexts, self._of_words = [each.name for each in pair.shared], thing != "Document"
         about, spec = {
             "columns": (f"Each {thing.lower()} that both have adds this much to the cosine.", ".3g"),
@@ -235,8 +231,8 @@ class PairView(View):
             def sentences(side: int) -> list[Passage]:
                 ids = corpus.word_id(words[side]), corpus.word_id(contexts[chosen])
                 return meeting_sentences(corpus, *ids, window, 20)
-        elif found.likeness:
-            pair = found.likeness.pair
+        elif found.cosine:
+            pair = found.cosine.pair
             table, words, readable = self.shared, pair.words, pair.embedding.corpus is not None
 
             def sentences(side: int) -> list[Passage]:

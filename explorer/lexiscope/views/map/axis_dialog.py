@@ -59,8 +59,7 @@ class AxisDialog(WritingDialog):
         except LexiscopeError as error:
             self._problem.setText(str(error))
             return
-        replaced = name != self._own and name in workspace.collection("axes")
-        with workspace.undoable("saving the axis", f"Replaced “{name}”" * replaced):
+        with workspace.undoable("saving the axis"):
             if self._own:
                 workspace.keep("axes", self._own, None)
             workspace.keep("axes", name, definition)

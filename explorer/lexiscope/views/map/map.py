@@ -59,7 +59,7 @@ class MapView(View):
         self.map.word_clicked.connect(self.workspace.choose_word)
         self.map.selected.connect(self._select)
         self.map.moved.connect(self._remember_camera)
-        QShortcut(Qt.Key.Key_Escape, self.map, self._let_go, context=Qt.ShortcutContext.WidgetShortcut)
+        QShortcut(Qt.Key.Key_Escape, self.map, self._escape, context=Qt.ShortcutContext.WidgetShortcut)
         self._lasso = self.controls.add("", icon_button("lasso", "Lasso words (or drag with Shift held)"))
         self._lasso.setCheckable(True)
         self._lasso.toggled.connect(self.map.set_lassoing)
@@ -197,7 +197,7 @@ class MapView(View):
         self._camera = {"at": self.map.camera, "of": self._signature()} if self.map.camera else None
         self.configure(camera=self._camera)
 
-    def _let_go(self) -> None:
+    def _escape(self) -> None:
         """Drop the selection or, if there is none, the chosen word."""
         if self.settings["selected"] or self._lasso.isChecked():
             self._select(None)

@@ -49,7 +49,7 @@ def overlay(model: Embedding, layout: WordLayout, choices: Choices) -> Overlay:
     """Runs on a worker. A colouring that is impossible is explained in the caption, and the map stays."""
     selected = [word for word in choices.selected if word in layout.chosen.index]
     found = _spots(model, layout, choices)
-    notes = [_honesty(layout), _key(found), not_found(layout.chosen.missing)]
+    notes = [_about_distortion(layout), _key(found), not_found(layout.chosen.missing)]
     try:
         colours = _colouring(model, layout, choices)
     except LexiscopeError as error:
@@ -108,7 +108,7 @@ def cluster_colours(layout: WordLayout) -> Groups:
     return Groups(layout.clusters, names * (len(names) > 1), "Clusters")
 
 
-def _honesty(layout: WordLayout) -> str:
+def _about_distortion(layout: WordLayout) -> str:
     projection = layout.projection
     title = LAYOUTS[projection.method]
     if projection.kept is None:
