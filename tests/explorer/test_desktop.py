@@ -8,11 +8,15 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QSettings
+from PySide6.QtGui import QFileOpenEvent, QImage
 
+from driver import Driver
+from lexiscope.app import launch
 from lexiscope.commands import main
 from lexiscope.desktop import macos
 from lexiscope_engine.errors import LexiscopeError
+from lexiscope_engine.formats.project import Project, write_project
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="The menu entry is Linux's.")
@@ -54,3 +58,26 @@ def test_the_app_from_the_disk_image_is_never_written_over_or_removed(home):
         with pytest.raises(LexiscopeError, match="left alone"):
             act()
     assert [path.read_bytes() for path in app.rglob("*") if path.is_file()] == [b"machine code"]
+
+
+@pytest.mark.parametrize(
+    "early", [True, False], ids=["while restoring is offered", "once the last project is opening"]
+)
+def test_a_project_that_macos_sends_at_launch_is_the_one_that_opens(qapp, tmp_path, monkeypatch, early):
+    last, clicked = tmp_path / "last.lexi", tmp_path / "clicked.lexi"
+    for path in (last, clicked):
+        write_project(Project(), path)
+    QSettings().setValue("project", str(last))
+
+    def double_click():
+        qapp.sendEvent(qapp, QFileOpenEvent(str(clicked)))
+
+    if early:
+        monkeypatch.setattr("lexiscope.shell.projects.Projects.offer_restore", lambda _: double_click())
+    window = launch()
+    if not early:
+        double_click()
+    ui = Driver(window)
+    ui.settle()
+    assert window.projects.path == clicked
+    ui.close()
