@@ -21,6 +21,12 @@ PACKAGES = RUNTIME / "Lib" / "site-packages"
 _SHIPPED = "vcomp140,msvcp140,msvcp140_1,msvcp140_2,msvcp140_atomic_wait,vcruntime140,vcruntime140_1"
 # A crash must end the run, not wait in a debugger; and nothing is downloaded or put in Linux's menu.
 _SWITCHED_OFF = "winedbg.exe,mscoree,mshtml,winemenubuilder.exe"
+_SETTING_UP = (
+    ("wineboot", "--init"),
+    ("winecfg", "-v", "win10"),
+    # The screen has no window manager, and Wine would wait 2 s for one whenever a window closes.
+    ("reg", "add", r"HKCU\Software\Wine\X11 Driver", "/v", "Managed", "/d", "N", "/f"),
+)
 _NOT_FOR_TESTS = "import-linter", "mypy", "pytest-xvfb", "ruff", "scipy-stubs"
 
 
@@ -46,7 +52,7 @@ class Wine:
         prefix.mkdir(parents=True, exist_ok=True)
         # If this fails, so does what is run next, and the machine is set up again the time after.
         ready = prefix / "ready"
-        if not ready.exists() and self.run("wineboot", "--init") == self.run("winecfg", "-v", "win10") == 0:
+        if not ready.exists() and not any(self.run(*command) for command in _SETTING_UP):
             self._add_missing_libraries()
             self.wait()
             ready.touch()
