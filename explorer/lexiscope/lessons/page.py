@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from lexiscope.lessons.dialogs import SaveScene
 from lexiscope.lessons.editor import EditLesson
-from lexiscope.lessons.lesson import Lesson, Scene, all_lessons, keep_lesson
+from lexiscope.lessons.lesson import Lesson, Scene, all_lessons, built_in_lessons, keep_lesson
 from lexiscope.lessons.player import Player
 from lexiscope.lessons.presentation import Presentation
 from lexiscope.lessons.sharing import WAYS, share
@@ -44,6 +44,7 @@ class LessonsView(View):
             lambda: self.configure(lesson=self._lessons.currentData(), scene=0)
         )
         self._scenes.currentIndexChanged.connect(self._go)
+        self.player.sequel.clicked.connect(self._take_next_lesson)
         self._sharing = QPushButton("Share")
         self._sharing.setMenu(ways := QMenu(self._sharing))
         for suffix, way in WAYS.items():
@@ -70,8 +71,9 @@ class LessonsView(View):
 
     def refresh(self) -> None:
         lesson = self.lesson
-        self.player.play(lesson.scenes, self.settings["scene"])
         fill(self._lessons, {each.key: each.title for each in all_lessons(self.workspace)}, lesson.key)
+        self.player.sequel.setText("Next lesson" * (lesson in built_in_lessons()[:-1]))
+        self.player.play(lesson.scenes, self.settings["scene"])
         titles = {index: f"{index + 1}. {scene.title}" for index, scene in enumerate(lesson.scenes)}
         fill(self._scenes, titles, self.player.index)
         self._changes.setVisible(bool(self.player.stage.scene.edited))
@@ -109,6 +111,10 @@ class LessonsView(View):
 
     def _go(self, index: int) -> None:
         self.configure(scene=index)
+
+    def _take_next_lesson(self) -> None:
+        self.player.setFocus()  # So that the arrow keys go on working.
+        self._lessons.setCurrentIndex(self._lessons.currentIndex() + 1)
 
     def _begin(self) -> None:
         title = unused_name("My lesson", [each.title for each in all_lessons(self.workspace)])

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QSlider, QWidget
 
 from lexiscope.lessons.board import Board
 from lexiscope.lessons.lesson import EVERY_PART, Scene
@@ -13,6 +13,7 @@ from lexiscope.lessons.stage import Stage
 from lexiscope.state.jobs import Jobs
 from lexiscope.state.workspace import Topic, Workspace
 from lexiscope.widgets.basics import Label, button, column, icon_button, row, wrap
+from lexiscope.widgets.drawing import ARROW_STEPS
 from lexiscope.widgets.stepper import Stepper
 from lexiscope.widgets.word_picker import WordPicker
 
@@ -46,6 +47,9 @@ class Player(QWidget):
         self._back.setAccessibleName("Previous step or scene")
         self._next = icon_button("chevron-right", "Next step or scene", lambda: self.step(1))
         self._reveal = button("Reveal the answer", self._show_answer, "link")
+        self.sequel = QPushButton(autoDefault=False)
+        """Offered at the very end, if it has been given a text."""
+        self.sequel.setProperty("role", "link")
         reset = icon_button("restore", "Start this scene again", self.restart)
         self._whole = icon_button("tune-variant", "Show all the page’s figures and controls")
         self._whole.setCheckable(True)
@@ -56,7 +60,15 @@ class Player(QWidget):
         self._asks_word = wrap(row(Label("Word", "muted"), self._word))
         self.buttons = row(self._whole, reset, self._back, self._place, self._next, gap=2)
         self.tools = wrap(
-            row(self.source, self._reveal, self._asks_word, self.buttons, stretch=self.source, gap=16)
+            row(
+                self.source,
+                self._reveal,
+                self.sequel,
+                self._asks_word,
+                self.buttons,
+                stretch=self.source,
+                gap=16,
+            )
         )
         self._pile = _Pile()
         self.setLayout(column(self._pile, self.tools, stretch=self._pile))
@@ -138,8 +150,9 @@ class Player(QWidget):
             self._drop(number)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.window().focusWidget() is self and event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
-            self.step(1 if event.key() == Qt.Key.Key_Right else -1)
+        if self.window().focusWidget() is self and event.key() in ARROW_STEPS:
+            down, across = ARROW_STEPS[Qt.Key(event.key())]
+            (self.step if across else self.step_within)(across or down)
         else:
             super().keyPressEvent(event)
 
@@ -181,6 +194,7 @@ class Player(QWidget):
         self._back.setEnabled(self.index > 0 or stage.step > 0)
         self._next.setEnabled(self.index < len(self.scenes) - 1 or stage.step < steps)
         self._reveal.setVisible(slide.asking)
+        self.sequel.setVisible(bool(self.sequel.text()) and not self._next.isEnabled())
         self._whole.setVisible(view is not None and EVERY_PART not in slide.parts)
         self._whole.setChecked(stage.whole_page)
         self.source.setText(stage.source)

@@ -10,11 +10,13 @@ from PySide6.QtGui import (
     QColor,
     QFont,
     QImage,
+    QMouseEvent,
     QPainter,
     QPaintEvent,
     QPalette,
     QResizeEvent,
     QTextBlockFormat,
+    QTextCharFormat,
     QTextCursor,
     QTextDocument,
     QTextImageFormat,
@@ -24,6 +26,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 from lexiscope.lessons.lesson import Kind, Words
 from lexiscope.lessons.markup import to_html
 from lexiscope.widgets.formula import Equation, typeset
+from lexiscope.widgets.glossary import EntryCard, entries, terms
 from lexiscope.widgets.theme import category, theme, tint
 from lexiscope_engine.errors import LexiscopeError
 
@@ -71,6 +74,10 @@ class _Set(NamedTuple):
     def height(self) -> float:
         return self.document.size().height() + self.inset
 
+    @property
+    def corner(self) -> QPointF:
+        return QPointF(0.85, 0.55) * self.inset
+
 
 class Prose(QAbstractScrollArea):
     """Passages that are yet to be shown keep their room, so that nothing moves when they come."""
@@ -82,6 +89,7 @@ class Prose(QAbstractScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.viewport().setAutoFillBackground(False)
+        self.viewport().setMouseTracking(True)
         self.passages: Sequence[Passage] = ()
         self.scale, self._shown = 1.0, 0
         self._set: list[_Set] = []
@@ -117,6 +125,24 @@ class Prose(QAbstractScrollArea):
             for each in self._set[: self._shown]:
                 self._paint(painter, each)
                 painter.translate(0, each.height + each.gap)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        leads = self._term_at(event.position())
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if leads else Qt.CursorShape.ArrowCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if term := self._term_at(event.position()):
+            EntryCard([entries()[term]], self, event.globalPosition().toPoint())
+        else:
+            event.ignore()
+
+    def _term_at(self, point: QPointF) -> str:
+        point += QPointF(0, self.verticalScrollBar().value())
+        for each in self._set[: self._shown]:
+            if term := each.document.documentLayout().anchorAt(point - each.corner):
+                return term
+            point -= QPointF(0, each.height + each.gap)
+        return ""
 
     def _fit(self) -> None:
         room, size = self.maximumViewportSize(), self.scale * self.fontInfo().pixelSize()
@@ -163,6 +189,8 @@ class Prose(QAbstractScrollArea):
         cursor.select(QTextCursor.SelectionType.Document)
         spacing.setLineHeight(0.14 * size, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
         cursor.mergeBlockFormat(spacing)
+        if not self.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen):  # As for a handout.
+            _link_terms(document)
 
         width, places = width - 1.5 * inset, list[int]()
         for equation, inline in passage.equations:
@@ -185,7 +213,7 @@ class Prose(QAbstractScrollArea):
                 QRectF(0, 0, document.textWidth() + 1.5 * each.inset, each.height), tint(colour, 0.09)
             )
             painter.fillRect(QRectF(0, 0, each.inset / 5, each.height), QColor(colour))
-            painter.translate(0.85 * each.inset, 0.55 * each.inset)
+            painter.translate(each.corner)
         context, palette = QAbstractTextDocumentLayout.PaintContext(), QPalette()
         palette.setColor(
             QPalette.ColorRole.Text, QColor(colours.muted if each.passage.kind == "task" else colours.text)
@@ -205,6 +233,16 @@ class Prose(QAbstractScrollArea):
             top = corner.y() - (unit * equation.ascent if inline else height)
             equation.paint(painter, QRectF(corner.x(), top, unit * equation.width, height))
         painter.restore()
+
+
+def _link_terms(document: QTextDocument) -> None:
+    whole = QTextDocument.FindFlag.FindWholeWords | QTextDocument.FindFlag.FindCaseSensitively
+    for match in terms(document.toPlainText()).values():
+        cursor, link = document.find(match[0], 0, whole), QTextCharFormat()
+        link.setAnchorHref(match[1].lower())
+        link.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
+        if not cursor.charFormat().fontItalic():  # A word in italics is an example.
+            cursor.mergeCharFormat(link)
 
 
 def _unit(equation: Equation, inline: bool, size: float, width: float) -> float:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QDialog, QMenu
 from lexiscope.dialogs.methods_paragraph import MethodsDialog
 from lexiscope.state import library_jobs
 from lexiscope.widgets.corpus_actions import CORPUS_ACTIONS
+from lexiscope.widgets.glossary import explain_page
 from lexiscope.widgets.theme import apply_preferred_theme
 
 if TYPE_CHECKING:
@@ -107,6 +108,7 @@ def build_menus(window: "Window") -> dict[str, QAction]:
 
     menu = bar.addMenu("&Help")
     add("manual", "&Manual", later("dialogs.manual", "show_manual"), "F1")
+    add("terms", "Explain the &terms on this page", partial(explain_page, window), "Shift+F1")
     add("shortcut", "Add Lexiscope to the applications menu", later("dialogs.about", "offer_shortcut"))
     add("bug-report", "&Copy details for a bug report", later("dialogs.about", "copy_bug_report"))
     add("about", "&About Lexiscope", later("dialogs.about", "About"))

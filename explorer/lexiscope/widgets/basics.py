@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeVar
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QBoxLayout,
     QComboBox,
     QFrame,
@@ -23,7 +24,7 @@ from PySide6.QtWidgets import (
 )
 from superqt import QFlowLayout
 
-from lexiscope.widgets.glossary import EntryCard, explained, linked
+from lexiscope.widgets.glossary import EntryCard, entries, explained, linked
 from lexiscope.widgets.theme import icon
 
 W = TypeVar("W", bound=QWidget)
@@ -79,7 +80,7 @@ class Label(QLabel):
             self.setText(self._text)  # A link's colour is written in its markup.
 
     def _explain(self, term: str) -> None:
-        EntryCard(term, self, QCursor.pos())
+        EntryCard([entries()[term]], self, QCursor.pos())
 
     def text(self) -> str:
         return self._text
@@ -257,7 +258,8 @@ class ControlBar(QWidget):
         group = wrap(row(*([Label(label, "muted")] if label else []), widget, gap=6))
         group.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         widget.setAccessibleName(widget.accessibleName() or label)
-        group.setToolTip(plain_tip(help))
+        caption = widget.text() if isinstance(widget, QAbstractButton) else ""  # A click on it is taken.
+        group.setToolTip(plain_tip(explained(caption, help)))
         self._groups[widget] = group
         self._flow.addWidget(group)
         self._level()

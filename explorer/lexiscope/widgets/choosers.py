@@ -6,7 +6,8 @@ from PySide6.QtCore import Property, Signal
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QListWidget, QMenu, QPushButton, QTabBar
 
-from lexiscope.widgets.basics import plain_caption
+from lexiscope.widgets.basics import plain_caption, plain_tip
+from lexiscope.widgets.glossary import explained
 
 
 class PageTabs(QTabBar):
@@ -20,7 +21,7 @@ class PageTabs(QTabBar):
         self.setAccessibleName(name)
         self._values = list(options)
         for title in options.values():
-            self.addTab(title)
+            self.setTabToolTip(self.addTab(title), plain_tip(explained(title)))
         self.currentChanged.connect(self.chosen)
 
     def _read(self) -> str:

@@ -2,12 +2,13 @@
 
 import html
 import re
+from collections.abc import Collection, Iterator
 from functools import cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
-from PySide6.QtWidgets import QHeaderView, QLabel, QWidget
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QHeaderView, QLabel, QTabBar, QWidget
 
 from lexiscope.widgets.theme import theme
 from lexiscope_resources import MANUAL
@@ -36,7 +37,7 @@ def _pattern() -> re.Pattern[str]:
     return re.compile(rf"“[^“”]*”|(?<![\w-])((?ai:{terms}))(?:e?s)?(?![\w-])")
 
 
-def _terms(text: str) -> dict[Entry, re.Match[str]]:
+def terms(text: str) -> dict[Entry, re.Match[str]]:
     """Return each entry that a text names, with its first mention."""
     found: dict[Entry, re.Match[str]] = {}
     for match in _pattern().finditer(text):
@@ -45,16 +46,16 @@ def _terms(text: str) -> dict[Entry, re.Match[str]]:
     return found
 
 
-def explained(text: str) -> str:
-    """Return the entries of the terms in a text, for a tooltip."""
-    return "\n\n".join(f"{entry.title}: {entry.text}" for entry in _terms(text))
+def explained(text: str, help: str = "") -> str:
+    """Return some help and then the entries of the terms in a text, for a tooltip."""
+    return "\n\n".join([help, *(f"{entry.title}: {entry.text}" for entry in terms(text))]).strip()
 
 
 def linked(text: str, colour: QColor) -> str | None:
     """Return plain text as HTML in which its terms are links, or None if it has no term."""
     parts, done = [], 0
     style = f"color:{colour.name()}; text-underline-style:dotted"
-    for match in _terms(text).values():
+    for match in terms(text).values():
         link = f'<a href="{match[1].lower()}" style="{style}">{match[0]}</a>'
         parts += [html.escape(text[done : match.start()]), link]
         done = match.end()
@@ -63,12 +64,34 @@ def linked(text: str, colour: QColor) -> str | None:
     return f"<span style='white-space:pre-wrap'>{''.join(parts)}{html.escape(text[done:])}</span>"
 
 
-class EntryCard(QLabel):
-    """Shows a term's entry below a point of the screen, until the next click or key."""
+def explain_page(window: QWidget) -> None:
+    """Show the entries of all the terms on show, which the keyboard could not otherwise reach."""
+    shown = (text for each in window.findChildren(QWidget) if each.isVisible() for text in _wording(each))
+    EntryCard(sorted(terms("\n".join(shown)), key=lambda entry: entry.title.lower()), window)
 
-    def __init__(self, term: str, parent: QWidget, at: QPoint) -> None:
-        title, text = map(html.escape, entries()[term])
-        super().__init__(f"<b>{title}</b><p style='margin-top:4px'>{text}</p>", parent, Qt.WindowType.Popup)
+
+def _wording(widget: QWidget) -> Iterator[str]:
+    yield widget.accessibleDescription()
+    yield from getattr(widget, "axis_titles", ())
+    if isinstance(widget, QLabel | QAbstractButton):
+        yield widget.text()
+    elif isinstance(widget, QComboBox):
+        yield widget.currentText()
+    elif isinstance(widget, QTabBar):
+        yield from map(widget.tabText, range(widget.count()))
+    elif isinstance(widget, TermHeader):
+        yield from map(widget.title, range(widget.count()))
+
+
+class EntryCard(QLabel):
+    """Shows entries below a point of the screen, or else over `parent`, until the next click or key."""
+
+    def __init__(self, shown: Collection[Entry], parent: QWidget, at: QPoint | None = None) -> None:
+        text = "".join(
+            f"<p style='margin:4px 0'><b>{html.escape(title)}.</b> {html.escape(text)}</p>"
+            for title, text in shown
+        )
+        super().__init__(text or "No term of the glossary is on show.", parent, Qt.WindowType.Popup)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setAccessibleName("Glossary entry")
         self.setWordWrap(True)
@@ -79,11 +102,13 @@ class EntryCard(QLabel):
             f"padding: {line // 2}px"
         )
         self.ensurePolished()
-        self.resize(22 * line, self.heightForWidth(22 * line))
+        width = (22 if at else 56) * line
+        self.resize(width, self.heightForWidth(width))
         room = parent.screen().availableGeometry()
+        at = at or parent.mapToGlobal(parent.rect().center() - self.rect().center())
         below = at.y() + line + self.height() <= room.bottom()
         left = max(room.left(), min(at.x() - line, room.right() - self.width()))
-        self.move(left, at.y() + line if below else at.y() - line - self.height())
+        self.move(left, at.y() + line if below else max(at.y() - line - self.height(), room.top()))
         self.show()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -100,12 +125,14 @@ class TermHeader(QHeaderView):
         super().__init__(Qt.Orientation.Horizontal, parent)
         self.setSectionsClickable(True)
 
+    def title(self, section: int) -> str:
+        return self.model().headerData(section, self.orientation()) or ""
+
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
         painter.save()
         super().paintSection(painter, rect, section)
         painter.restore()
-        title = self.model().headerData(section, self.orientation())
-        if title and not theme.paper and _terms(title):
+        if not theme.paper and terms(title := self.title(section)):
             alignment = self.model().headerData(
                 section, self.orientation(), Qt.ItemDataRole.TextAlignmentRole
             )

@@ -8,18 +8,28 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent, QPainter, QPen
 from PySide6.QtWidgets import QSizePolicy
 
+from lexiscope.widgets.basics import plain_tip
 from lexiscope.widgets.export import show_export_menu
+from lexiscope.widgets.glossary import explained
 from lexiscope.widgets.print_styles import told_apart
 from lexiscope.widgets.theme import theme, tint
+from lexiscope.widgets.wording import signed
 
 pg.setConfigOptions(antialias=True)
+
+
+class _Axis(pg.AxisItem):  # type: ignore[misc]
+    def tickStrings(self, *ticks: Any) -> list[str]:
+        return list(map(signed, super().tickStrings(*ticks)))
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
     """Colour data with `theme.category`, which suits any ground; colour anything else in `restyle`."""
 
     def __init__(self, title: str, x: str = "", y: str = "", *, zoom: bool = False, **options: Any) -> None:
-        super().__init__(enableMenu=False, **options)
+        super().__init__(
+            enableMenu=False, axisItems={side: _Axis(side) for side in ("bottom", "left")}, **options
+        )
         self.setAccessibleName(title)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(120, 90)
@@ -58,6 +68,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             axis.setTickFont(font)
             axis.setStyle(maxTickLevel=1, maxTextLevel=0, tickLength=4, tickTextOffset=4)
             axis.label.setFont(font)
+            axis.label.setToolTip(plain_tip(explained(title)))
             # Without the empty ranges, an axis with a title shows 0.2 as 200.
             axis.setLabel(html.escape(title) or None, siPrefixEnableRanges=(), color=colours.muted)
         if legend := self.plotItem.legend:

@@ -260,3 +260,14 @@ def test_down_and_up_move_a_plain_slider_too(ui):
     ui.press(shown.player, "Down")
     assert shown.player.stage.view.settings["rank"] == 3
     shown.close()
+
+
+def test_the_end_of_a_lesson_leads_to_the_next(ui):
+    first, second = built_in_lessons()[:2]
+    ui.workspace.show("lessons", lesson=first.key, scene=len(first.scenes) - 1)
+    player = ui.settle().player
+    assert not player.sequel.isVisible()
+    for _ in first.scenes[-1].steps:
+        ui.click("Next step or scene")
+    ui.click("Next lesson")
+    assert (ui.settle().lesson, player.index) == (second, 0)

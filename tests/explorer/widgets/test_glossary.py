@@ -5,6 +5,8 @@ from PySide6.QtGui import QColor, QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
+from lexiscope.lessons.lesson import Words
+from lexiscope.lessons.prose import Prose, composed
 from lexiscope.widgets.basics import Label, choice
 from lexiscope.widgets.glossary import entries, linked
 from lexiscope.widgets.result_table import Column, ResultTable
@@ -55,3 +57,24 @@ def test_headings_and_choices_carry_their_entries_as_tooltips(qtbot):
     assert "How closely two words are tied" in tip
     qtbot.addWidget(box := choice(["Counts", "PCA"]))
     assert [bool(box.itemData(index, Qt.ItemDataRole.ToolTipRole)) for index in (0, 1)] == [False, True]
+
+
+def test_a_lessons_terms_open_their_entries_but_its_examples_do_not(qtbot):
+    qtbot.addWidget(prose := Prose("Words"))
+    prose.show()
+    for markdown, opens in (("*Window* is a noun", False), ("**Window** of five", True)):
+        prose.write([composed(Words("note", markdown))], 1, 1)
+        QTest.mouseClick(prose.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(12, 7))
+        assert (QApplication.activePopupWidget() is not None) == opens
+    assert "on each side of a word" in QApplication.activePopupWidget().text()
+    QApplication.activePopupWidget().close()
+
+
+def test_shift_f1_explains_the_terms_on_show_and_no_others(ui, small):
+    ui.load([small], view="corpus")
+    ui.settle()
+    ui.press(ui.window, "Shift+F1")
+    card = QApplication.activePopupWidget()
+    assert {"Concordance", "Token"} <= set(re.findall(r"<b>(.+?)\.</b>", card.text()))
+    assert "GloVe" not in card.text()
+    ui.press(card, "Esc")
