@@ -160,7 +160,7 @@ class ExportDialog(QDialog):
         self.note.setText(
             "One file that opens in any browser, to search and zoom."
             if suffix == ".html"
-            else f"{design.width:g} × {printed.height:.1f} cm{fine}."
+            else f"{printed.centimetres.width():.1f} × {printed.centimetres.height():.1f} cm{fine}."
         )
         if printed.points < _SMALLEST_TYPE:
             self.warning.say(

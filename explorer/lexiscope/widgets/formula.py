@@ -94,6 +94,9 @@ class Formula(Drawing):
     def minimumSizeHint(self) -> QSize:
         return QSize(40, 20)
 
+    def printed_width(self) -> int:
+        return round(max((box.right() for box in self._arrange(self.width(), self._size)), default=0))
+
     def draw(self, painter: QPainter) -> None:
         size = self._size
         while _bottom(boxes := self._arrange(self.width(), size)) > self.height() and size > 5:

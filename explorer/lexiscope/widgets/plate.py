@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -32,7 +32,8 @@ class Design:
 class Plate:
     """A `Figure` for as long as the `plate` block that made it lasts.
 
-    A widget may define `printed_height()`, to say how tall it had best be at the width that it was given.
+    A widget may define `printed_height()`, to say how tall it had best be at the width that it was given,
+    and `printed_width()`, if it may not fill that width.
     """
 
     def __init__(self, figure: Any, design: Design, usual_height: int) -> None:
@@ -50,6 +51,8 @@ class Plate:
             self._lay_out(room - QSize(0, min(key, room.height() // 2)))  # It adds a key below itself.
         drawn = figure.figure_size()
         self._scale = min(1, width / drawn.width(), room.height() / drawn.height() if height else 1)
+        if not height and hasattr(figure, "printed_width"):
+            width = min(width, max(figure.printed_width(), text.width()) + 2)
         self._size = QSize(width, height or self._top + round(self._scale * drawn.height()))
 
     def _lay_out(self, size: QSize) -> None:
@@ -61,8 +64,8 @@ class Plate:
         return float(self.design.points * self._scale * getattr(self._figure, "figure_scale", 1))
 
     @property
-    def height(self) -> float:
-        return self._size.height() / self.logicalDpiY() * _CM_AN_INCH
+    def centimetres(self) -> QSizeF:
+        return QSizeF(self._size) * (_CM_AN_INCH / self.logicalDpiY())
 
     def logicalDpiY(self) -> int:
         return int(self._figure.logicalDpiY())

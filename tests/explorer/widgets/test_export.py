@@ -105,3 +105,10 @@ def test_a_table_too_wide_for_its_type_says_so(explored, small_svd):
     ui.click("One column")
     ui.until(lambda: not ui.dialog.drawing)
     assert "the type comes to" in ui.dialog.warning.text()
+
+
+def test_a_small_table_leaves_no_blank_beside_it(ui):
+    ui.workspace.show("worksheet")
+    ui.settle()
+    with plate(ui.find("Results"), Design(width=30)) as printed:
+        assert 5 < printed.centimetres.width() < 20

@@ -37,7 +37,7 @@ class Checks(QWidget):
         super().__init__()
         self._view = view
         self._shuffling, self._planting = (JobPanel(view.workspace, view.jobs) for _ in range(2))
-        self.chance = Plot("Real and shuffled", "Evidence of change (z)", "Words")
+        self.chance = Plot("Real and shuffled", "Standard deviations beyond chance", "Words")
         self.chance.add_legend()
         self.tally, self.chance_reading = ResultTable("Verdicts, real and shuffled"), Label(wrap=True)
         self._fill_panel(self._shuffling, "shuffle", self.chance_reading, self.chance, self.tally)
@@ -95,9 +95,8 @@ class Checks(QWidget):
         self.chance.plotItem.clear()
         for name, (ranking, colour) in both.items():
             words, _ = np.histogram(ranking.figures.z[ranking.tested], edges)
-            self.chance.plot(
-                edges, words, stepMode="center", fillLevel=0, brush=tint(colour, 0.4), pen=colour, name=name
-            )
+            style = {"brush": tint(colour, 0.55), "pen": pg.mkPen(None), "name": name}
+            self.chance.addItem(pg.BarGraphItem(x0=edges[:-1], x1=edges[1:], height=words, **style))
         self.chance.restyle()
         tallies = real.tally(), shuffled.tally()
         rows = [

@@ -168,7 +168,8 @@ class SliceHistogram(Drawing):
             painter.setPen(QPen(QColor(colour), 1))
             painter.drawLine(QPointF(x, 0), QPointF(x, self.height()))
             painter.setBrush(QColor(theme.colours.background))
-            painter.drawRoundedRect(QRectF(x - 3, line * 1.5, 6, line), 3, 3)
+            if not theme.paper:
+                painter.drawRoundedRect(QRectF(x - 3, line * 1.5, 6, line), 3, 3)
 
     def _paint_captions(self, painter: QPainter, line: int) -> None:
         """Say as much of each slice as fits."""

@@ -49,6 +49,9 @@ class GuessBars(Plot):
         self.setYRange(-0.5, max(len(names), 6) - 0.5, padding=0)
         self.set_axis_titles("Probability" if guess.negatives is None else "σ(u · v)", "")
 
+    def printed_height(self) -> int:
+        return int((4 + 1.3 * max(len(self._shown), 6)) * self.fontMetrics().height())
+
     def table(self) -> tuple[list[str], list[tuple[str, float]]]:
         return ["word", "probability"], self._shown
 

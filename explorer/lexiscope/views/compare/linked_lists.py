@@ -104,6 +104,10 @@ class LinkedLists(Drawing):
     def printed_height(self) -> int:
         return round(1.2 * self.minimumSizeHint().height())
 
+    def printed_width(self) -> int:
+        key = self.fontMetrics().horizontalAdvance(f"{self._key}  ") * theme.legends
+        return round(max([key, *(box.right() for box in self.boxes())]))
+
     def figure_size(self) -> QSize:
         return self.size() + QSize(0, 3 * self.fontMetrics().height() * theme.legends)
 

@@ -30,7 +30,7 @@ _LARGEST_FIGURE = 1600
 
 Key = Qt.Key
 
-ARROW_STEPS |= {
+_STEPS = ARROW_STEPS | {
     Key.Key_PageUp: (-10, 0),
     Key.Key_PageDown: (10, 0),
     Key.Key_Home: (0, -999),
@@ -127,6 +127,15 @@ class HeatMap(QAbstractScrollArea):
         layout = self._figure()[0]
         return round(layout.top + 1.5 * layout.em * len(self.grid.rows) + layout.bottom)
 
+    def printed_width(self) -> int:
+        layout = self._figure()[0]
+        captions = (
+            self.grid.title,
+            f"{self.grid.legend}{'M' * 14 * bool(self.grid.legend)}",
+        )  # With its scale.
+        below = layout.left + max(map(self.fontMetrics().horizontalAdvance, captions))
+        return round(max(layout.size.width(), below))
+
     @property
     def figure_scale(self) -> float:
         return self.figure_size().width() / self._figure()[1].width()
@@ -219,8 +228,8 @@ class HeatMap(QAbstractScrollArea):
                 self._commit()
             if key in (Key.Key_Up, Key.Key_Down):
                 self.keyPressEvent(event)
-        elif key in ARROW_STEPS and self.grid.values.size:
-            row, column = np.add(self._place(*self.current), ARROW_STEPS[key]) if self.current else (0, 0)
+        elif key in _STEPS and self.grid.values.size:
+            row, column = np.add(self._place(*self.current), _STEPS[key]) if self.current else (0, 0)
             row, column = np.clip((row, column), 0, np.subtract(self.grid.values.shape, 1)).tolist()
             self._choose(layout.row_order[row], column)
         elif self.current and key in (Key.Key_Return, Key.Key_Enter, Key.Key_F2):

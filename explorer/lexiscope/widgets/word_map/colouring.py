@@ -34,6 +34,11 @@ class Groups:
     def index(self) -> Ints:
         return np.asarray(self.members, np.intp)
 
+    @property
+    def shaped(self) -> bool:
+        """Whether print tells the groups apart by shape. A legend may instead be a key to lines."""
+        return bool(self.names) and self.index.max(initial=-1) >= 0
+
     def palette(self) -> list[str]:
         count = max(len(self.names), int(self.index.max(initial=0)) + 1)
         return [*map(solid, self.colours or map(category, range(count))), theme.colours.faint]
@@ -99,7 +104,7 @@ class Legend:
             wanted = max(map(metrics.horizontalAdvance, self._rows), default=0) + 0.8 * line
         width = max(wanted, metrics.horizontalAdvance(colouring.title)) + 14
         lines = max(int(area.height() / line) - 2, 2)
-        if theme.paper and width > area.width() / 3:  # On screen a cut name can be looked up.
+        if theme.paper and width > area.width() / 4:  # On screen a cut name can be looked up.
             self._line = line = metrics.height()
             self._columns = 1 if isinstance(colouring, Ramp) else max(int(area.width() / (wanted + 4)), 1)
             width, lines = area.width(), max(lines // 2, 2)

@@ -137,7 +137,7 @@ class Picture(pg.GraphicsObject):  # type: ignore[misc]
 
     @property
     def _dot_painter(self) -> Callable[[QPainter, Floats, Ints, list[QColor], Floats], None]:
-        grouped = isinstance(self.colouring, Groups) and bool(self.colouring.names)
+        grouped = isinstance(self.colouring, Groups) and self.colouring.shaped
         return paint_shapes if theme.paper and grouped and len(self.positions) <= _MOST_SHAPES else paint_dots
 
     def _pixels_of(self, places: Sequence[Place] | Floats) -> Floats:
