@@ -180,12 +180,14 @@ def test_groups_differ_and_have_no_arrows(century):
     )
 
 
-def test_two_corpora_without_dates_are_compared(ui):
+def test_two_corpora_without_dates_are_compared_only_on_request(ui):
     texts = [(replace(document, year=None, metadata={}), text) for document, text in toy_texts()]
     old, new = Corpus.build("Old", texts[:50]), Corpus.build("<b>New", texts[50:])
     ui.load([old], [], "", "change/ranking")
     assert "Old has no dates or groups" in ui.settle().panel.message
     ui.workspace.add_corpus(new)
+    assert "<b>New has no dates or groups" in ui.settle().panel.message
+    ui.click("Compare corpora")
     assert ui.settle().words.rows[0][0] == "mouse"
     assert ui.open("change/story").title.text() == "mouse"
 

@@ -1,5 +1,7 @@
 """What the pages of Change have in common."""
 
+from functools import partial
+from itertools import starmap
 from typing import Any, ClassVar
 
 from lexiscope.state.workspace import Json, Topic
@@ -62,26 +64,30 @@ class ChangePage(View):
     def _begin(self, study: Study) -> None:
         self._current.study, unfolded = study, not self.folds_slicer or self.settings["slicer"]
         self.slicer.display(study)
-        self.slicer.setVisible(bool(study.ways) and (unfolded or bool(study.problem)))
-        self.controls.setEnabled(bool(study.ways))
+        self.slicer.setVisible(bool(study.by) and (unfolded or bool(study.problem)))
+        self.controls.setEnabled(bool(study.by))
         if self.folds_slicer:
             self._unfold.setText(plain_caption(_summary(study)))
             self._unfold.setChecked(unfolded)
-            self.controls.offer(self._unfold, bool(study.ways))
+            self.controls.offer(self._unfold, bool(study.by))
         try:
-            if study.ways and study.problem:
+            if study.by and study.problem:
                 raise LexiscopeError(study.problem)
-            if study.ways:
+            if study.by:
                 self.present(study)
             elif coming := [job for job in self.jobs.active if job.shelf == "corpora"]:
                 self.panel.watch(coming[0])
             elif not self.present_unsliced(study):
                 actions = (
-                    ("Add your texts", "import"),
-                    ("Open the sample", "sample"),
-                    ("Open vectors", "open-vectors"),
+                    {"Attach a metadata sheet": "attach-sheet"}
+                    if study.request.corpus
+                    else {"Open the sample": "sample", "Open vectors": "open-vectors"}
+                ) | {"New corpus": "import"}
+                others = (
+                    (f"Compare {title.lower()}", partial(self._slice, by=way))
+                    for way, title in study.ways.items()
                 )
-                self.panel.explain(study.problem, *(self.panel.action(*action) for action in actions))
+                self.panel.explain(study.problem, *starmap(self.panel.action, actions.items()), *others)
         except LexiscopeError as error:
             self.panel.show_error(error)
 

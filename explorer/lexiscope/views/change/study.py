@@ -37,7 +37,7 @@ SLICING: Json = {
     "lender": "",
     "slicings": {},
 }
-"""`by` is “years”, “corpora”, “models”, “field:” and a name, or empty for the first that is possible.
+"""`by` is “years”, “corpora”, “models”, “field:” and a name, or empty for the corpus's first.
 
 `spans` override the preset. `members` are the chosen groups, corpora or models. `slicings` has the
 choices made on each corpus, by its name, and they override the rest.
@@ -181,9 +181,10 @@ def plan(request: Request, progress: Progress) -> Study:
             study.timeline = timeline(corpus)
             study.ways["years"] = "Years" if study.timeline.grain == "Y" else "Dates"
     study.ways |= {f"field:{name}": name.capitalize() for name in fields}
+    usual = next(iter(study.ways), "" if corpus else "models")  # Other texts are brought in only on request.
     study.ways |= {"corpora": "Corpora"} if len(request.corpora) > 1 else {}
     study.ways |= {"models": "Vector files"} if len(request.models) > 1 else {}
-    study.by = request.by if request.by in study.ways else next(iter(study.ways), "")
+    study.by = next((way for way in (request.by, usual) if way in study.ways), "")
     try:
         if study.by == "models":
             loaded = [name for name, model in request.models if model.corpus is None]
@@ -191,7 +192,7 @@ def plan(request: Request, progress: Progress) -> Study:
             check_count(len(study.members))
         elif study.by == "corpora":
             corpora = {each.name: each for each in request.corpora}
-            _choose(study, list(corpora), list(corpora)[-2:])
+            _choose(study, list(corpora), sorted(corpora, key=lambda name: corpora[name] is corpus)[-2:])
             study.slicing = slices.of_corpora([corpora[name] for name in study.members], progress)
         elif corpus is not None and study.timeline is not None and study.by == "years":
             # Periods that were saved with another corpus may miss this one.
@@ -206,10 +207,11 @@ def plan(request: Request, progress: Progress) -> Study:
             check_count(len(study.members))
             study.slicing = slices.slice_corpus(corpus, by=name, values=study.members)
         else:
-            lack = f"{corpus.name} has no dates or groups to compare. " if corpus else ""
             study.problem = (
-                f"{lack}Change needs texts with years in their file names or in a date column, two corpora, "
-                "or two or more vector files."
+                f"{corpus.name} has no dates or groups to compare. Put years in the names of its files, or "
+                "attach a sheet with a row for each."
+                if corpus
+                else "Change needs dated or grouped texts, two corpora, or two or more vector files."
             )
         if study.slicing is not None:
             restore_space(study.slicing.corpus, request.kept, progress)
