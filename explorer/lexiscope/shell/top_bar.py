@@ -1,7 +1,7 @@
 """Back, Forward, the search box and the choice of model."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from lexiscope.state.history import History
 from lexiscope.state.jobs import Jobs
@@ -29,8 +29,8 @@ class TopBar(QWidget):
         self.model = choice([])
         self.model.setAccessibleName("Model")
         self.model.setPlaceholderText("None yet")
-        self.model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.model.setMinimumContentsLength(17)
+        self.model.setMinimumContentsLength(14)
+        self.model.setMaximumWidth(28 * self.fontMetrics().height())
         self.model.activated.connect(lambda index: workspace.choose(workspace.all_models[index]))
         steps = row(self.back, self.forward, gap=0)
         self.model_choice = wrap(row(Label("Model", "muted"), self.model))

@@ -68,7 +68,8 @@ def test_a_loaded_model_says_what_it_cannot_do(ui, loaded):
     view = ui.open("models")
     ui.click_cell(view.scores, 0, STABLE)
     assert "without the texts" in ui.settle().stability.message
-    ui.click_cell(view.scores, 0, ALIKE)
+    assert view.scores.isColumnHidden(ALIKE)
+    view.configure(open="agreement")
     assert "two models" in ui.settle().differences.message
     assert not ui.find("Train all methods").isEnabled()
 

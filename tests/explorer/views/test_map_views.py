@@ -133,6 +133,18 @@ def test_an_axis_says_when_it_misplaces_its_own_words(ui):
     assert "puts “icy” on the wrong side" in view.paragraph()(Progress())
 
 
+def test_a_corpus_in_another_language_is_asked_for_axes_of_its_own(ui, small, small_svd):
+    corpus = replace(small, options=replace(small.options, language="French"))
+    ui.load([corpus], [replace(small_svd, corpus=corpus)], view="axes")
+    for way in ("across", "up"):
+        assert "preset axes are English" in ui.settle().panel.message
+        ui.click(f"Make the axis that runs {way}…")
+        ui.type(ui.find("Name", ui.dialog), way, enter=False)
+        ui.type("Definition", "war : peace", enter=False)
+        ui.click(ui.find("Save", ui.dialog))
+    assert not ui.settle().panel.message
+
+
 def test_a_scene_brings_back_the_zoom(explored):
     ui, view = explored, explored.settle()
     ui.press(view.map, "+")

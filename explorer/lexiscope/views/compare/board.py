@@ -126,6 +126,7 @@ class BoardTable(ResultTable):
                 "number",
                 ".0%",
                 f"How many of the nearest neighbours of frequent words are the same as in {board.reference}.",
+                widest=18 * (len(board.models) > 1),
                 opens=True,
             ),
             *(Column(test.title, "number", help=_about(test), opens=True) for test in board.tests),

@@ -21,6 +21,8 @@ from lexiscope_engine.progress import Progress
 
 _MISSES = 30
 _POINTS = 4000
+_LEAST_KNOWN = 0.02
+"""Of a test. A model of another language knows so much of it by accident."""
 
 
 def score_cell(score: Score) -> Cell:
@@ -29,14 +31,16 @@ def score_cell(score: Score) -> Cell:
     noun = "pairs" if isinstance(score, PairScore) else "questions"
     if value is None or interval is None:
         return Cell(None, tip=f"Too few of the {noun} can be scored.")
-    if isinstance(score, PairScore):
+    if score.coverage < _LEAST_KNOWN:
+        text = "too few words"
+    elif isinstance(score, PairScore):
         text = signed(f"{value:.2f} ({interval[0]:.2f} to {interval[1]:.2f})".replace("0.", "."))
     else:
         text = f"{value:.0%} ({100 * interval[0]:.0f} to {100 * interval[1]:.0f})"
     return Cell(
         value,
         text,
-        "faint" if interval[0] <= 0 else None,
+        "faint" if interval[0] <= 0 or score.coverage < _LEAST_KNOWN else None,
         tip=f"From {score.counted.sum():,} {noun}, with its 95% confidence interval. {_known(score)}",
     )
 

@@ -55,7 +55,12 @@ class SeveralModelsView(View):
     def _is_usual(self, model: Embedding) -> bool:
         """Say whether a model is compared unless the user leaves it out."""
         if isinstance(model, English):
-            return model is self.workspace.model
+            corpus, others = self.workspace.corpus, self.workspace.models_of(None)
+            lone = corpus is not None and len(self.workspace.models_of(corpus)) == 1 and not others
+            # One model alone has nothing to be compared with.
+            return model is self.workspace.model or bool(
+                corpus and lone and corpus.options.language == "English"
+            )
         return model.home in (self.workspace.corpus, None)
 
     def _list_models(self) -> None:

@@ -31,6 +31,8 @@ from lexiscope_engine.progress import Progress
 from lexiscope_engine.wording import quoted
 
 _AT_EACH_END = 30
+_STRAYS = 0.1
+"""The share of an axis's own words that may fall on the wrong side of it without a warning."""
 _TEST_HELP = "WEAT: do two groups of words lean to different ends of the horizontal axis?"
 
 
@@ -66,7 +68,7 @@ def _doubts(axes: list[Axis]) -> str:
         axis.name: f"{axis.name} puts {len(axis.misplaced)} of its own {len({*axis.low, *axis.high})} "
         f"words on the wrong side of zero: {quoted(axis.misplaced, 5)}."
         for axis in axes
-        if axis.misplaced
+        if len(axis.misplaced) > _STRAYS * len({*axis.low, *axis.high})
     }
     return " ".join([*doubts.values(), "Read the places of other words with care."]) if doubts else ""
 
@@ -164,6 +166,12 @@ class AxesView(View):
             fill(box, {name: short(name, 12) for name in definitions} | {"": "New axis…"}, name)
         self._groups.setVisible(settings["testing"])
         self.scope.offer(not settings["testing"])
+        foreign = model.corpus is not None and model.corpus.options.language != "English"
+        for way, name in zip(self._boxes, names, strict=True):
+            if foreign and name in preset_axes():
+                action = f"Make the axis that runs {way}…", partial(self._edit, way, new=True)
+                self.panel.explain("The preset axes are English. Make two from your own words.", action)
+                return
         if settings["testing"]:
             draw = partial(_test, groups=[settings["first"], settings["second"]])
         else:
@@ -205,8 +213,8 @@ class AxesView(View):
             self._edit(setting)
             self.invalidate()
 
-    def _edit(self, setting: str) -> None:
-        AxisDialog(self, setting, self._boxes[setting].currentData()).open()
+    def _edit(self, setting: str, new: bool = False) -> None:
+        AxisDialog(self, setting, "" if new else self._boxes[setting].currentData()).open()
 
     def _show(self, chart: _Chart) -> None:
         words, points = chart.chosen.words, chart.points

@@ -79,7 +79,6 @@ class TablesView(View):
             "Raising context counts to 0.75, as trained models do, keeps rare contexts from scoring highest."
         )
         self._smoothing = self.control("Smoothing", "smoothing", choice({1.0: "None", 0.75: "0.75"}), about)
-        self.control("Size", "size", choice({name: f"{h} × {w}" for name, (h, w) in _SIZES.items()}))
         self._limits = LimitControls(self.controls, self.panel, self.configure, self.invalidate)
 
         self._pick = choice(
@@ -90,9 +89,11 @@ class TablesView(View):
         words = self.bind("words", WordPicker(self.workspace, self.jobs, "or type words for the rows"))
         self._contexts = self.bind("contexts", WordPicker(self.workspace, self.jobs, "and for the columns"))
         self._documents = self.bind("documents", QLineEdit(placeholderText="names or years, with commas"))
-        for name, box in (("Rows", words), ("Columns", self._contexts), ("Documents", self._documents)):
+        size = self.bind("size", choice({name: f"{h} × {w}" for name, (h, w) in _SIZES.items()}))
+        inputs = {"Size": size, "Rows": words, "Columns": self._contexts, "Documents": self._documents}
+        for name, box in inputs.items():
             box.setAccessibleName(name)
-        self.add_inputs(wrap(row(self._pick, words, self._contexts, self._documents)))
+        self.add_inputs(wrap(row(self._pick, *inputs.values())))
 
         self.heat_map = HeatMap("Table")
         self.heat_map.cell_chosen.connect(self._choose)

@@ -165,7 +165,7 @@ class ResultTable(QTableView):
         self.verticalHeader().setDefaultSectionSize(round(line * 1.35))
         self.horizontalHeader().setFont(self.font())
         for index, column in enumerate(self._model.columns):
-            self.setColumnHidden(index, hidden := column.kind == "note")
+            self.setColumnHidden(index, hidden := column.kind == "note" or not column.widest)
             self._widths.append(0 if hidden else min(self.wanted_width(index), line * column.widest))
         self._share_width()
 

@@ -35,7 +35,7 @@ class Column:
     """Whether it takes the spare width, and is the first to give way. See `share_width` for the default."""
     full: float = 1.0
     widest: int = 18
-    """The most room that it asks for, in heights of a line."""
+    """The most room that it asks for, in heights of a line. With none it is hidden."""
     opens: bool = False
     """Whether a click on a value opens its evidence. Such values are drawn as links."""
 
@@ -117,7 +117,7 @@ class Rows(QAbstractTableModel):
             return self.alignment(section)
         column = self.columns[section]
         if role == Role.ToolTipRole:
-            return plain_tip(f"{column.help}\n\n{explained(column.title)}".strip())
+            return plain_tip(explained(column.title, column.help))
         return column.title if role == Role.DisplayRole else None
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
