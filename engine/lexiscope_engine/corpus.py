@@ -1,5 +1,6 @@
 """A corpus: tokenised documents, or a selection of them."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -22,6 +23,7 @@ from lexiscope_engine.text.tokenised import TokenisedText, add_counts
 from lexiscope_engine.text.vocabulary import Vocabulary
 
 Cause: TypeAlias = Literal["unreadable", "duplicate", "choice"]
+_FILE_ENDING = re.compile(r"(?<=.)\.(?:[a-z][a-z\d]{1,5}|[A-Z]{3})$")
 
 
 class NoWordsError(LexiscopeError):
@@ -45,6 +47,13 @@ class Document:
     @property
     def when(self) -> Date | None:
         return None if self.year is None else Date(self.year, self.month, self.day)
+
+    @property
+    def label(self) -> str:
+        """What a reader would call it: its title, or else its name without the folder and the ending."""
+        titles = (value for name, value in self.metadata.items() if name.lower() == "title")
+        title = "" if self.origin else next(titles, "")  # The pieces of one text share its title.
+        return title or _FILE_ENDING.sub("", self.name.removeprefix(f"{self.metadata.get('folder')}/"))
 
     @property
     def date(self) -> str:

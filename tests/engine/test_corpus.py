@@ -114,3 +114,16 @@ class Example(Settings):
 def test_a_bad_setting_is_refused_by_name(values, message):
     with pytest.raises(LexiscopeError, match=message):
         Example.from_dict(values)
+
+
+@pytest.mark.parametrize(
+    ("document", "label"),
+    [
+        (Document("Box 1/To Anna c.1806.docx", metadata={"folder": "Box 1"}), "To Anna c.1806"),
+        (Document("level1/ENG1888.xml", metadata={"folder": "level1", "Title": "Elsmere"}), "Elsmere"),
+        (Document("a.txt, line 2", metadata={"title": "Elsmere"}, origin="a.txt"), "a.txt, line 2"),
+        (Document("1851/12 J.Smith"), "1851/12 J.Smith"),
+    ],
+)
+def test_a_document_goes_by_its_title_or_the_bare_name_of_its_file(document, label):
+    assert document.label == label

@@ -42,7 +42,7 @@ def test_the_century_and_unknown_files_are_asked_about_when_they_matter(ui, tmp_
 
 def test_tagged_text_can_be_counted_by_lemma_with_part_of_speech(ui, tmp_path):
     opened(ui, tmp_path, {"a.vrt": "The\tDT\tthe\nsaws\tNNS\tsaw\nbroke\tVBD\tbreak\n"})
-    for name in ("Lemmas", "Parts of speech"):
+    for name in ("Use lemmas", "Parts of speech"):
         ui.press(ui.find(name), "Space")
     assert set(counts(imported(ui))) == {"the_DET", "saw_NOUN", "break_VERB"}
 

@@ -1,6 +1,7 @@
 """A paragraph for the methods section of a paper: what was read, what was trained, and whom to cite."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Mapping
 from importlib.metadata import version
@@ -23,6 +24,10 @@ _CAUSES = {
     "unreadable": ("file or row with no readable text", "files or rows with no readable text"),
 }
 _EDITS_TOLD = 12
+_POINTED = re.compile("[\u05d0-\u05ea\u0621-\u064a]")
+"""The letters of Hebrew and Arabic."""
+_OLD = re.compile("\u0364|ꝛ".encode())
+"""A small e above, or round r. A printer who uses them does so on every page."""
 _COSINE = "The similarity of two words is the cosine of their vectors."
 
 
@@ -113,8 +118,9 @@ def _about_words(corpus: Corpus) -> str:
         "lower-cased them": options.lower_case,
         "kept their case": not options.lower_case,
         "kept hashtags and @names apart from plain words": options.hashtags,
-        "ignored Arabic and Hebrew vowel marks and old letter shapes": options.plain_letters
-        and not all(map(str.isascii, corpus.vocabulary.words)),
+        "ignored vowel marks": options.plain_letters and any(map(_POINTED.search, corpus.vocabulary.words)),
+        "modernised old letter shapes": options.plain_letters
+        and bool(_OLD.search(corpus.text.data[: 1 << 22].tobytes())),
         f"respelt words by the table {quoted(spellings, 10)}": bool(spellings),
         "merged all numbers into one word": options.numbers == "merge",
         "removed numbers": options.numbers == "drop",

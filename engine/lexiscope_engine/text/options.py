@@ -18,33 +18,51 @@ NUMBER = re.compile(r"\d[\d.,'⁄]*(?:st|nd|rd|th|d|'?s)?")
 
 @dataclass(frozen=True, kw_only=True)
 class TextOptions(Settings):
-    lower_case: bool = setting(True, "Count “Nation” and “nation” as one word.")
-    numbers: str = setting(
-        "keep",
-        "Keep each number, merge them all into the word #, or drop them.",
-        choices=("keep", "merge", "drop"),
+    lower_case: bool = setting(True, "Count “Nation” and “nation” as one word.", label="Ignore capitals")
+    drop_stop_words: bool = setting(
+        False, "Leave out function words, such as “the” and “of”.", label="Leave out stop words"
     )
-    drop_stop_words: bool = setting(False, "Leave out function words, such as “the” and “of”.")
     lemmas: bool = setting(
-        False, "Count “break”, “broke” and “broken” as one word. Annotated texts keep their own lemmas."
+        False,
+        "Count “break”, “broke” and “broken” as one word. Annotated texts keep their own lemmas.",
+        label="Use lemmas",
     )
     parts_of_speech: bool = setting(
         False, "Count the noun and the verb apart, as in walk_NOUN. The texts must come with tags."
     )
-    phrases: bool = setting(False, "Join words that keep coming together, as in united_states.")
+    phrases: bool = setting(
+        False, "Join words that keep coming together, as in united_states.", label="Join phrases"
+    )
+    phrase_count: int = setting(10, "How often a phrase must occur.", within=(2, 100_000), advanced=True)
+    phrase_strength: float = setting(
+        0.5,
+        "How closely its words must keep together: normalised PMI, up to 1.",
+        within=(0, 1),
+        advanced=True,
+    )
     language: str = setting(
         "English",
         "Used for capitals, sentence ends, stop words, lemmas and phrases.",
         choices=tuple(LANGUAGES),
     )
-    leave_out: str = setting("", "Further words to leave out, parted by spaces or commas.", advanced=True)
+    numbers: str = setting(
+        "keep",
+        "Keep each number, merge them all into the word #, or leave them out.",
+        choices=("keep", "merge", "drop"),
+    )
+    leave_out: str = setting("", "Further words to leave out, parted by spaces or commas.")
     already_split: bool = setting(
         False,
         "Take whatever stands between spaces as one word.",
         label="Already split at spaces",
         advanced=True,
     )
-    hashtags: bool = setting(False, "Count #hashtags and @names apart from the plain words.", advanced=True)
+    hashtags: bool = setting(
+        False,
+        "Count #hashtags and @names apart from the plain words.",
+        label="Keep #tags and @names",
+        advanced=True,
+    )
     spellings: str = setting(
         "",
         "Spellings to count as others, as in “vnto=unto, haue=have”.",
@@ -54,13 +72,7 @@ class TextOptions(Settings):
     plain_letters: bool = setting(
         True,
         "Ignore Arabic and Hebrew vowel marks, modernise old German letters, and follow Turkish capitals.",
-        advanced=True,
-    )
-    phrase_count: int = setting(10, "How often a phrase must occur.", within=(2, 100_000), advanced=True)
-    phrase_strength: float = setting(
-        0.5,
-        "How closely its words must keep together: normalised PMI, up to 1.",
-        within=(0, 1),
+        label="Ignore vowel marks and old letters",
         advanced=True,
     )
 

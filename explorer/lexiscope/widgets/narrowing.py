@@ -43,7 +43,7 @@ class Fields:
         found = {
             name: each for name, each in groups(corpus).items() if len(each) > 1 and name not in (DATE, YEAR)
         }
-        about = found, tuple(names), (*who, "title" if "title" in found else NAME)
+        about = found, tuple(names), (*who, NAME)
         try:
             dates = timeline(corpus)
         except LexiscopeError:

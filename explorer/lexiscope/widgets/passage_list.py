@@ -94,7 +94,7 @@ class PassageList(QTextBrowser):
                 style = f"margin:0 0 4px 0; font-weight:600; color:{ink(colour)}"
                 paragraphs.append(f"<p style='{style}'>{html.escape(heading)}</p>")
             tip, year = html.escape(plain_tip(f"Read {passage.document.name}")), passage.document.year
-            source = html.escape(short(passage.document.name, 24)) if year is None else year
+            source = html.escape(short(passage.document.label, 24)) if year is None else year
             text = "".join(
                 f"<b style='background:{colours.selection}'>{html.escape(piece)}</b>"
                 if index % 2

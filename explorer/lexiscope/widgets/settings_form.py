@@ -11,6 +11,25 @@ from lexiscope_engine.settings import Setting, Settings, Value
 
 S = TypeVar("S", bound=Settings)
 
+_TITLES = {
+    "dates_from": {
+        "anywhere": "Wherever found",
+        "names": "File and folder names",
+        "contents": "Column, sheet or header",
+        "nowhere": "Leave undated",
+    },
+    "document_per": {
+        "text": "Text or speech",
+        "file": "File",
+        "paragraph": "Paragraph",
+        "line": "Line",
+    },
+    "date_order": {"guess": "Guess", "day-first": "Day, month", "month-first": "Month, day"},
+    "encoding": {"guess": "Guess"},
+    "numbers": {"keep": "Keep each", "merge": "Merge into #", "drop": "Leave out"},
+}
+"""By setting, what to call those of its choices that do not speak for themselves."""
+
 
 class _DecimalBox(QDoubleSpinBox):
     """Shows 0.00005 and 0.75 alike, without padding zeros."""
@@ -23,7 +42,8 @@ def editor(setting: Setting) -> QWidget:
     """Return the input widget that suits a setting."""
     low, high = -1e9 if setting.low is None else setting.low, 1e9 if setting.high is None else setting.high
     if setting.choices:
-        return choice(setting.choices)
+        titles = _TITLES.get(setting.name, {})
+        return choice({value: titles.get(value, value) for value in setting.choices}, letters=8)
     if isinstance(setting.default, bool):
         return QCheckBox()
     if isinstance(setting.default, int):

@@ -13,7 +13,7 @@ from lexiscope_engine.analysis.change import slices
 from lexiscope_engine.analysis.change.series import SLICE_METHODS, align, distances, procrustes, train_series
 from lexiscope_engine.analysis.change.story import story
 from lexiscope_engine.analysis.change.typical_sentences import typical_sentences
-from lexiscope_engine.corpus import Corpus
+from lexiscope_engine.corpus import Corpus, Document
 from lexiscope_engine.curation.periods import parse_periods, timeline
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.errors import LexiscopeError, UnknownWordError
@@ -83,6 +83,13 @@ def test_equal_sizes_are_equal_and_decades_start_on_round_years(sample):
     tokens = slices.by_years(sample, 4).tokens
     assert np.ptp(tokens) < 0.1 * tokens.mean()
     assert slices.by_years(sample, "decades").names[-2:] == ("2010–2019", "2020–2026")
+
+
+@pytest.mark.parametrize(("early", "later_from"), [(10, 1900), (4, 1904)])
+def test_equal_sizes_are_cut_at_a_long_silence_if_that_is_nearly_equal(early, later_from):
+    years = [*range(1800, 1800 + early), *range(1900, 1912)]
+    corpus = Corpus.build("Letters", [(Document(str(year), year), "my dear") for year in years])
+    assert timeline(corpus).cut("sizes")[1].ends[0] == later_from
 
 
 def test_thin_slices_are_flagged(sample):

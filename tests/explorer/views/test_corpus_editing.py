@@ -47,8 +47,16 @@ def correct(ui, row, column, value):
 
 def test_the_table_has_the_full_date_its_source_and_every_column(ui):
     header, rows = ui.view.table.table()
-    assert header == ["Document", "Date", "Tokens", "Date from", "sex", *(f"box {n}" for n in range(14))]
-    assert rows[0][:4] == ["ann.txt", "1885-03-14", 6, "file name"]
+    assert header == [
+        "Document",
+        "Date",
+        "Tokens",
+        "sex",
+        *(f"box {n}" for n in range(14)),
+        "Date from",
+        "Full name",
+    ]
+    assert [*rows[0][:3], *rows[0][-2:]] == ["ann", "1885-03-14", 6, "file name", "ann.txt"]
 
 
 def test_a_corrected_date_reaches_subcorpora_and_leaves_models_up_to_date(ui, letters):
@@ -56,7 +64,7 @@ def test_a_corrected_date_reaches_subcorpora_and_leaves_models_up_to_date(ui, le
     correct(ui, 3, 1, "whenever")
     assert ui.dialog.problem.isVisible()
     ui.type(ui.dialog.value, "2 May 1888")
-    assert ui.settle().table.rows[3][1:4:2] == ("1888-05-02", "corrected by hand")
+    assert ui.settle().table.rows[3][1::17] == ("1888-05-02", "corrected by hand")
     assert names(ui.workspace.corpora[1]) == ["ann.txt", "bob.txt", "dot.txt"]
     assert ui.workspace.model.corpus is ui.workspace.corpus
     ui.click("Undo")
@@ -89,7 +97,7 @@ def test_a_subcorpus_shares_the_text_gets_a_model_and_is_saved(ui, letters, tmp_
     women = ui.workspace.corpus
     assert (women.name, names(women), women.text) == ("Women", ["ann.txt", "cat.txt"], letters.text)
     assert ui.workspace.model.corpus is women
-    correct(ui, 0, 4, "M")
+    correct(ui, 0, 3, "M")
     assert names(ui.workspace.corpus) == ["cat.txt"]
     assert ui.workspace.corpora[0].documents[0].metadata["sex"] == "M"
     ui.answering("save", tmp_path / "a.lexi")
@@ -102,10 +110,10 @@ def test_leaving_out_outdates_only_the_models_whose_documents_changed(ui, letter
         part = ui.workspace.add_corpus(subcorpus(letters, f"sex={sex}", name=sex), choose=False)
         ui.workspace.add_model(lx.train(part, "ppmi"), choose=False)
     ui.click("Leave out this document")
-    assert ui.settle().reader.title.text() == "bob.txt"
+    assert ui.settle().reader.title.text() == "bob"
     assert [model.outdated for model in ui.workspace.models] == [True, False, True]
     ui.workspace.choose(ui.workspace.corpora[2])
-    assert ui.settle().reader.title.text() == "cat.txt"
+    assert ui.settle().reader.title.text() == "cat"
     ui.click("Leave out this document")
     ui.settle()
     whole, _, women = ui.workspace.corpora
@@ -134,7 +142,7 @@ def test_renaming_takes_scenes_and_settings_along(ui):
 
 def test_counting_by_lemma_needs_no_files(ui):
     ui.workspace.request("recount")
-    ui.press(ui.find("Lemmas", ui.dialog), "Space")
+    ui.press(ui.find("Use lemmas", ui.dialog), "Space")
     ui.click("Count again")
     ui.settle()
     corpus = ui.workspace.corpus

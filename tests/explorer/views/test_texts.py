@@ -51,7 +51,7 @@ def test_a_spreadsheet_is_previewed_changed_and_imported(ui, dialog, tmp_path):
     assert column(dialog.found.skipped, 0) == ["news.csv, row 5"]
 
     ui.pick("Date column", "Printed")
-    ui.press(ui.find("Lemmas"), "Space")
+    ui.press(ui.find("Use lemmas"), "Space")
     ui.type("Leave out", "sea")
     ui.settle()
     assert column(dialog.found.documents, 1) == ["1950", "1960"]
@@ -119,7 +119,7 @@ def test_the_corpus_page_lists_everything_and_reads_any_document(ui, tmp_path):
     ui.click(text.viewport(), text.cursorRect(cursor).center())
     assert ui.workspace.word == "sailed"
 
-    for tab, first in {0: "1851 a.txt", 1: "the", 3: "copy.md", 4: "scan.png"}.items():
+    for tab, first in {0: "1851 a", 1: "the", 3: "copy", 4: "scan.png"}.items():
         ui.click(view.tabs, view.tabs.tabRect(tab).center())
         ui.settle()
         assert column(view.table, 0)[0] == first
@@ -173,7 +173,7 @@ def test_duplicates_and_single_documents_are_left_out_and_brought_back(ui, tmp_p
     corpus = read_corpus(write(tmp_path, FILES))
     ui.load([corpus], [train(corpus, "ppmi", window=1)], view="corpus", list="Duplicates")
     ui.settle()
-    assert (ui.view.settings["list"], column(ui.view.table, 0)) == ("Health", ["copy.md"])
+    assert (ui.view.settings["list"], column(ui.view.table, 0)) == ("Health", ["copy"])
     ui.click("All findings")
     ui.settle()
     ui.click("Leave out 1 copy")
@@ -206,7 +206,7 @@ def test_the_language_is_guessed_and_a_stop_word_is_said_to_be_left_out(ui, dial
     german = " Haus ".join(sorted(stop_words("German"))[:60])
     dialog.set_source([write(tmp_path, {"haus.txt": german})])
     ui.settle()
-    ui.press(ui.find("Drop stop words"), "Space")
+    ui.press(ui.find("Leave out stop words"), "Space")
     corpus = imported(ui)
     assert (corpus.options.language, list(counts(corpus))) == ("German", ["haus"])
     assert "was left out" in corpus.why_missing("aber")

@@ -1,6 +1,5 @@
 """Tables of counts small enough to read: a corner of a corpus's matrix, or a table that someone typed."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -26,7 +25,6 @@ MAX_ROWS = 200
 MAX_COLUMNS = 500
 MAX_COUNT = 1e15
 
-_EXTENSION = re.compile(r"\.(?:txt|md|html?|pdf|docx)$", re.IGNORECASE)
 
 MEASURES = {
     "count": "Counts",
@@ -167,7 +165,7 @@ def document_table(
     else:
         columns = list(range(len(counts.columns)))
     part, ids = counts.part(columns=columns), corpus.selection[columns].tolist()
-    part = replace(part, columns=[_EXTENSION.sub("", name) for name in part.columns])
+    part = replace(part, columns=[corpus.documents[number].label for number in ids])
     return Table(part, True, part.row_spread, len(counts.columns), corpus, 0, ids, left_out)
 
 
@@ -193,14 +191,16 @@ def _best_in_turn(scores: csr_array, n: int) -> list[int]:
 def _named_documents(corpus: Corpus, names: Sequence[str]) -> tuple[list[int], tuple[str, ...]]:
     """A whole name picks that document, so that “Henry V” leaves out “Henry VI”."""
     documents = corpus.selected_documents
-    titles = [document.name.casefold() for document in documents]
-    stems = [_EXTENSION.sub("", title) for title in titles]
+    known = [(each.name.casefold(), each.label.casefold(), str(each.year)) for each in documents]
     columns: list[int] = []
     left_out = []
     for name in names[:MAX_COLUMNS]:
         wanted = name.casefold()
-        found = [n for n, each in enumerate(documents) if wanted in (titles[n], stems[n], str(each.year))]
-        columns += (found := found or [n for n, title in enumerate(titles) if wanted in title])
+        found = [n for n, each in enumerate(known) if wanted in each]
+        columns += (
+            found := found
+            or [n for n, (full, label, _) in enumerate(known) if wanted in full or wanted in label]
+        )
         if not found:
             left_out.append(f"No document of {corpus.name} has “{name}” in its name.")
     columns = list(dict.fromkeys(columns))

@@ -49,10 +49,9 @@ def passage(corpus: Corpus, marked: Sequence[int], reach: int = 25) -> Passage:
 
 
 def source_of(document: Document) -> str:
-    """Return a document's author and title, as far as its metadata gives them, and else its name."""
-    known = {field.casefold(): value for field, value in document.metadata.items() if value}
-    author = next((value for field, value in known.items() if names_an_author(field)), "")
-    return ", ".join(filter(None, [author, known.get("title") or document.name.rpartition("/")[2]]))
+    """Return a document's author, if its metadata gives one, and its label."""
+    authors = (value for field, value in document.metadata.items() if value and names_an_author(field))
+    return ", ".join(filter(None, [next(authors, ""), document.label]))
 
 
 def spread(items: Ints, n: int) -> Ints:

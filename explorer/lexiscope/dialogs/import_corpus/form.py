@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QCheckBox,
-    QComboBox,
     QFormLayout,
     QLineEdit,
     QWidget,
@@ -25,6 +24,7 @@ from lexiscope.widgets.basics import (
     row,
     wrap,
 )
+from lexiscope.widgets.glossary import explained
 from lexiscope.widgets.questions import ask_what_to_open
 from lexiscope.widgets.settings_form import editor
 from lexiscope_engine.errors import LexiscopeError
@@ -36,51 +36,23 @@ from lexiscope_engine.formats.tables.spellings import read_spellings
 from lexiscope_engine.settings import Setting
 from lexiscope_engine.text.options import TextOptions
 
-_TITLES = {
-    "dates_from": {
-        "anywhere": "Wherever found",
-        "names": "File and folder names",
-        "contents": "Column, sheet or header",
-        "nowhere": "Leave undated",
-    },
-    "document_per": {
-        "text": "Text or speech",
-        "file": "File",
-        "paragraph": "Paragraph",
-        "line": "Line",
-    },
-    "date_order": {"guess": "Guess", "day-first": "Day, month", "month-first": "Month, day"},
-    "encoding": {"guess": "Guess"},
-    "numbers": {"keep": "Keep each", "merge": "Merge into #", "drop": "Leave out"},
-}
 _CENTURIES = {
     0: "Leave undated",
     **{year: f"{year}–{year + 99}" for year in (2000, 1950, *range(1900, 900, -100))},
 }
-_TICKS = {
-    "lower_case": "Ignore capitals",
-    "drop_stop_words": "Leave out stop words (the, of)",
-    "lemmas": "Use lemmas (broke → break)",
-    "parts_of_speech": "With part of speech (tide_NOUN)",
-    "phrases": "Join phrases (united_states)",
+_EXAMPLES = {
+    "drop_stop_words": " (the, of)",
+    "lemmas": " (broke → break)",
+    "parts_of_speech": " (tide_NOUN)",
+    "phrases": " (united_states)",
 }
-_FURTHER_TICKS = {
-    "already_split": "Already split at spaces",
-    "hashtags": "Keep #tags and @names",
-    "plain_letters": "Ignore vowel marks and old letters",
-}
-_CAPTIONS = {**_TICKS, **_FURTHER_TICKS, "unknown_as_text": "Unknown as text"}
+_OF_PHRASES = ("phrase_count", "phrase_strength")
 _TABLES = f"Tables ({' '.join(f'*{suffix}' for suffix in ('.csv', '.tsv', '.txt', *WORKBOOKS))})"
 _HINTS = {"leave_out": "other words", "spellings": "vnto=unto, haue=have"}
-_FURTHER = (*_FURTHER_TICKS, "spellings")
-_ORDER = (*_TICKS, "phrase_count", "phrase_strength", "language", "numbers", "leave_out", *_FURTHER)
 
 
-def _chooser(setting: Setting) -> QComboBox:
-    if setting.name == "century":
-        return choice(_CENTURIES, letters=8)
-    titles = _TITLES.get(setting.name, {})
-    return choice({value: titles.get(value, value) for value in setting.choices}, letters=8)
+def _editor(setting: Setting) -> QWidget:
+    return choice(_CENTURIES, letters=8) if setting.name == "century" else editor(setting)
 
 
 class ImportForm(QWidget):
@@ -108,16 +80,14 @@ class ImportForm(QWidget):
             if setting.name == "metadata_sheet":
                 self._add(setting, sheet)
             elif setting.name != "include":
-                ticked = isinstance(setting.default, bool)
-                box = editor(setting) if ticked else self._columns.get(setting.name) or _chooser(setting)
+                box = self._columns.get(setting.name) or _editor(setting)
                 values.edited(self._add(setting, box)).connect(self.documents_edited)
         words = Label("Words", "heading")
         words.setContentsMargins(0, 8, 0, 0)
         self._first_of_words = self._form.rowCount()
         self._form.addRow(words)
-        places = {name: place for place, name in enumerate(_ORDER)}
-        for setting in sorted(TextOptions.describe(), key=lambda each: places.get(each.name, len(places))):
-            widget = _chooser(setting) if setting.choices else editor(setting)
+        for setting in TextOptions.describe():
+            widget = editor(setting)
             values.write(self._add(setting, widget), setting.default)
             values.edited(widget).connect(self._edit_words)
         self._more = wrap(row(button("More…", self._show_more, "link"), None))
@@ -126,7 +96,7 @@ class ImportForm(QWidget):
         self._form.addRow(self._from_file)
         self._form.setRowVisible(self._from_file, False)
         self._further = [
-            each.name for each in TextOptions.describe() if each.name not in _ORDER[: -len(_FURTHER)]
+            each.name for each in TextOptions.describe() if each.advanced and each.name not in _OF_PHRASES
         ]
         for name in self._further:
             self._form.setRowVisible(self._editors[name], False)
@@ -228,19 +198,21 @@ class ImportForm(QWidget):
         self._editors[setting.name] = widget
         widget.setAccessibleName(setting.label)
         widget.setAccessibleDescription(setting.help)
-        widget.setToolTip(plain_tip(setting.help))
+        widget.setToolTip(plain_tip(explained(setting.label, setting.help)))
         if isinstance(widget, QLineEdit):
             widget.setMaxLength(2**31 - 1)  # A table of spellings would be cut off at 32,767 letters.
             widget.setPlaceholderText(_HINTS.get(setting.name, ""))
         if isinstance(widget, QCheckBox):
-            widget.setText(_CAPTIONS.get(setting.name, setting.label))
+            widget.setText(setting.label + _EXAMPLES.get(setting.name, ""))
             self._form.addRow(widget)
         else:
-            self._form.addRow(Label(setting.label), widget)
+            label = Label(setting.label)
+            label.setMinimumHeight(widget.sizeHint().height())  # Or it would stand above the middle.
+            self._form.addRow(label, widget)
         return widget
 
     def _edit_words(self) -> None:
-        for name in ("phrase_count", "phrase_strength"):
+        for name in _OF_PHRASES:
             self._form.setRowVisible(self._editors[name], values.read(self._editors["phrases"]))
         self._show_doubt()
         self.words_edited.emit()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTabWidget, QTextBrowser, QWidget
 
 from lexiscope.dialogs.import_corpus.left_out import LeftOut
 from lexiscope.widgets.basics import Label, column, frame, row
-from lexiscope.widgets.result_table import Column, ResultTable
+from lexiscope.widgets.result_table import Cell, Column, ResultTable
 from lexiscope.widgets.theme import theme
 from lexiscope_engine.analysis.texts.pages import page
 from lexiscope_engine.corpus import Corpus, Document
@@ -18,20 +18,15 @@ from lexiscope_engine.text.spelling import normal_form
 from lexiscope_engine.wording import counted
 
 _SAMPLE_TOKENS, _NOTICES_SHOWN = 150, 2
-_NAME_SHOWN = 17
-_SHOWN_ELSEWHERE = ("file", "folder", "date", "language")
+_SHOWN_ELSEWHERE = ("file", "date", "language")
 _SENTENCE_END = re.compile(r"[.!?\n]")
 _LETTERS = re.compile(r"([^\W_](?:\S*[^\W_])?)")
 
 
 def _kept(document: Document) -> str:
-    shown = (value for field, value in document.metadata.items() if field not in _SHOWN_ELSEWHERE)
-    return " · ".join(value[:60] for value in shown if value != document.name)
-
-
-def _shortened(name: str, alike: bool) -> str:
-    """Names that all begin alike would look the same in a narrow column, so their ends are shown."""
-    return f"…{name[-_NAME_SHOWN:]}" if alike and len(name) > _NAME_SHOWN else name
+    fields = sorted(document.metadata, key="folder".__eq__)
+    shown = (document.metadata[field] for field in fields if field not in _SHOWN_ELSEWHERE)
+    return " · ".join(value[:60] for value in shown if value not in (document.name, document.label))
 
 
 class DocumentsPreview(QWidget):
@@ -54,10 +49,9 @@ class DocumentsPreview(QWidget):
     def show_preview(self, preview: Preview) -> None:
         documents, more = [document for document, _ in preview.documents], "" if preview.complete else "+"
         fields = list({field: None for document in documents for field in document.metadata})
-        alike = len({document.name[: _NAME_SHOWN // 2] for document in documents}) == 1 < len(documents)
         rows: list[Sequence[Any]] = [
             (
-                _shortened(each.name, alike),
+                Cell(each.name, each.label, tip=each.name),
                 each.date,
                 each.date_from,
                 " ".join(text[:120].split()),
@@ -67,7 +61,7 @@ class DocumentsPreview(QWidget):
         ]
         kept = Column("Kept for grouping", help=", ".join(fields), widest=9)
         columns = [
-            Column("Document", widest=11),
+            Column("Document", widest=14),
             Column("Date"),
             Column("Date from", widest=8),
             Column("Text", stretch=True),

@@ -231,7 +231,7 @@ class ConcordanceView(View):
         if found := self.lines.found:
             shown = passage(found.corpus, range(found.starts[row], found.stops[row]), reach=30)
             self.source.setText(
-                " · ".join([shown.document.name, *list(shown.document.metadata.values())[:3]])
+                " · ".join(dict.fromkeys([shown.document.label, *list(shown.document.metadata.values())[:3]]))
             )
             self.sentence.set_passages([shown])
 

@@ -156,6 +156,8 @@ class CorpusView(View):
             if not self._listed or listed is not self._listed[1]:
                 self._show_list(wanted[0], listed)
                 moved = True
+                if wanted[0] == "Undated" and listed.documents and shown.document not in listed.documents:
+                    self._open(listed.documents[0])
             self._overview, self._listed = summary, (wanted, listed)
             cards = health and finding is None
             self.findings.setVisible(cards)

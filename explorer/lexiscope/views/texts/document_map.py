@@ -1,6 +1,5 @@
 """A corpus's documents as points: laid out by similarity, or plotted on the counts of two words."""
 
-import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -35,7 +34,6 @@ from lexiscope_engine.wording import counted
 _MOST_COLOURS = 8
 _NEAREST_JOINED = 3
 _FIELD = "field:"
-_FILE_ENDING = re.compile(r"(?i)(?<=.)\.(txt|xml|md|pdf|docx|epub|html?)$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,7 +135,7 @@ class DocumentMapView(View):
                 else map_by_similarity(corpus, layout, progress)
             )
             drawn = corpus.select(corpus.selection[found.drawn])
-            names = [_title(corpus, number) for number in drawn.selection.tolist()]
+            names = [each.label for each in drawn.selected_documents]
             return _Picture(corpus, found, names, _colourings(drawn))
 
         self.panel.recall(question, work, self._draw, self._decorate)
@@ -183,11 +181,15 @@ class DocumentMapView(View):
         self.map.set_colours(shown.colourings.get(self._colour.currentData()))
 
         places = np.flatnonzero(corpus.selection == settings["document"]).tolist()
-        # Until one is chosen, show the last document, or the one with the longest arrow.
-        default = -1 if found.projection else found.points.sum(axis=1).argmax()
-        place = places[0] if places else int(found.drawn[default])
+        # Until one is chosen, show the longest document, or the one with the longest arrow.
+        lengths = (
+            corpus.document_sizes[corpus.selection[found.drawn]]
+            if found.projection
+            else found.points.sum(axis=1)
+        )
+        place = places[0] if places else int(found.drawn[lengths.argmax()])
         self._chosen = int(corpus.selection[place])
-        self.heading.setText(_title(corpus, self._chosen))
+        self.heading.setText(corpus.documents[self._chosen].label)
         self.about.setText(_about(corpus, self._chosen))
         self.side.run(
             lambda progress: found.nearest(place), lambda near: self._draw_nearest(shown, place, near)
@@ -196,7 +198,7 @@ class DocumentMapView(View):
     def _draw_nearest(self, shown: _Picture, place: int, near: list[NearDocument]) -> None:
         self._near, found, numbers = near, shown.map, shown.corpus.selection
         self._numbers = [int(numbers[each.place]) for each in near]
-        names = [_title(shown.corpus, number) for number in self._numbers]
+        names = [shown.corpus.documents[number].label for number in self._numbers]
         self.nearest.set_rows(
             [
                 (Cell(name, tip=f"{name}\nDouble-click to choose it"), each.cosine)
@@ -236,11 +238,9 @@ class DocumentMapView(View):
             self.configure(document=int(shown.corpus.selection[shown.map.drawn[point]]))
 
 
-def _title(corpus: Corpus, number: int) -> str:
-    return _FILE_ENDING.sub("", corpus.documents[number].name)
-
-
 def _about(corpus: Corpus, number: int) -> str:
     document, size = corpus.documents[number], counted(int(corpus.document_sizes[number]), "token")
-    details = [value for value in document.metadata.values() if 0 < len(value) < 40][:2]
+    details = [
+        value for value in document.metadata.values() if 0 < len(value) < 40 and value != document.label
+    ][:2]
     return " · ".join([*([] if document.year is None else [str(document.year)]), *details, size])

@@ -15,7 +15,7 @@ from lexiscope.widgets.result_table.rows import Index
 from lexiscope.widgets.theme import theme
 from lexiscope_engine.analysis.discourse.breakdown import value_of
 from lexiscope_engine.analysis.texts.concordance import Concordance
-from lexiscope_engine.curation.selecting import YEAR
+from lexiscope_engine.curation.selecting import NAME
 
 ORDERS = ("date", "left", "match", "right")
 """What a click on the header of each of the first columns sorts by."""
@@ -33,8 +33,11 @@ class _Rows(Sequence[Sequence[Any]]):
 
     def __getitem__(self, row: Any) -> Any:
         document, *text = self._line(row)
-        lead = document.year if self._lead == YEAR else value_of(document, self._lead)
-        return lead or document.name, *text, *(value_of(document, field) for field in self._fields)
+        lead, *about = (
+            document.label if field == NAME else value_of(document, field)
+            for field in (self._lead, *self._fields)
+        )
+        return lead or document.label, *text, *about
 
 
 class _LinePainter(CellPainter):

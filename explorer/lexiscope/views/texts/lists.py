@@ -14,6 +14,7 @@ from lexiscope_engine.curation.selecting import DATE, NAME
 _TOKENS = Column("Tokens", "number", ",")
 _DATE = Column("Date", help="As exact as it is known. Double-click a cell to correct it.")
 _DATE_FROM = Column("Date from", help="Where the date was found", widest=10)
+_FILE = Column("Full name")
 
 
 @dataclass(frozen=True)
@@ -24,12 +25,13 @@ class Listed:
     """The document that each row opens."""
     empty: str = ""
     fields: Sequence[str] = ()
-    """The metadata fields, which are the last columns."""
+    """The metadata fields, whose columns follow the name, the date and the size."""
 
     def field_at(self, column: int) -> str:
         """Return the field that a correction of this column would change."""
-        place = column - len(self.columns) + len(self.fields)
-        return self.fields[place] if place >= 0 else NAME if column == 0 else DATE
+        title = next((field for field in self.fields if field.lower() == "title"), NAME)
+        last = NAME if self.columns[column] is _FILE else DATE
+        return [title, DATE, DATE, *self.fields, last, last][column]
 
     def containing(self, text: str) -> "Listed":
         """Return the rows that have `text` in a name, word, date or field."""
@@ -50,21 +52,32 @@ class Listed:
 def of_documents(overview: Overview, numbers: list[int], empty: str = "") -> Listed:
     documents, sizes = overview.corpus.documents, overview.corpus.document_sizes.tolist()
     fields = list({field: None for number in numbers for field in documents[number].metadata})
+    fields.sort(key=lambda field: field.lower() in ("title", "folder"))  # The names tell these already.
     if empty:  # These are the undated ones, and what stands in place of a date explains why.
         fields.sort(key=lambda field: not re.search("date|year|time", field, re.IGNORECASE))
     sourced = any(documents[number].date_from for number in numbers)
+    labels = [documents[number].label for number in numbers]
+    shortened = any(label != documents[number].name for label, number in zip(labels, numbers, strict=True))
     rows: list[Sequence[Any]] = [
         (
-            each.name,
+            label,
             each.date or None,
             sizes[number],
-            *[each.date_from] * sourced,
             *(each.metadata.get(field, "") for field in fields),
+            *[each.date_from] * sourced,
+            *[each.name] * shortened,
         )
-        for number in numbers
+        for number, label in zip(numbers, labels, strict=True)
         for each in [documents[number]]
     ]
-    columns = [Column("Document"), _DATE, _TOKENS, *[_DATE_FROM] * sourced, *map(Column, fields)]
+    columns = [
+        Column("Document"),
+        _DATE,
+        _TOKENS,
+        *map(Column, fields),
+        *[_DATE_FROM] * sourced,
+        *[_FILE] * shortened,
+    ]
     return Listed(columns, rows, numbers, empty, fields)
 
 
@@ -87,7 +100,10 @@ def _skipped(overview: Overview) -> Listed:
         (each.name, each.reason[:1].upper() + each.reason[1:]) for each in overview.corpus.skipped
     ]
     return Listed(
-        [Column("File, row or part"), Column("Reason", stretch=True)], rows, None, "Nothing was skipped."
+        [Column("File, row or part", widest=28), Column("Reason", stretch=True)],
+        rows,
+        None,
+        "Nothing was skipped.",
     )
 
 

@@ -97,9 +97,11 @@ class Reader(QWidget):
 
     def show_page(self, document: Document, page: Page, word: str, position: int | None) -> None:
         date = document.date or "Undated"
-        self.title.setText(document.name)
+        self.title.setText(document.label)
         self._details.setText(
-            " · ".join(dict.fromkeys([date, *(v[:80] for v in document.metadata.values())]))
+            " · ".join(
+                dict.fromkeys([date, *(v[:80] for v in document.metadata.values() if v != document.label)])
+            )
         )
         tip = "\n".join(
             [document.name, *(f"{key}: {value[:300]}" for key, value in document.metadata.items())]

@@ -144,7 +144,7 @@ class TwoTextsView(View):
             self._text, self._found = text, found
             self.matches.set_rows(
                 [
-                    (each.document.name, each.document.year, each.text, match.cosine, match.wording)
+                    (each.document.label, each.document.year, each.text, match.cosine, match.wording)
                     for match, each in found
                 ]
             )
@@ -156,7 +156,7 @@ class TwoTextsView(View):
 
     def _read(self, place: int) -> None:
         self._chosen = passage = self._found[place][1]
-        where = f"{'Closest, in' if place == 0 else 'In'} {passage.document.name}. Your words are marked."
+        where = f"{'Closest, in' if place == 0 else 'In'} {passage.document.label}. Your words are marked."
         self.passage.set_passages([passage], headings={0: (where, "text")})
         self._compare(self._text, passage.text)
 
