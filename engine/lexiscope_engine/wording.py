@@ -1,6 +1,7 @@
 """Numbers and lists in sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import chain, count
 
 
 def counted(number: float, noun: str, plural: str = "") -> str:
@@ -21,6 +22,12 @@ def some(items: Sequence[str], most: int = 3) -> str:
 def quoted(words: Sequence[str], most: int = 40, longest: int | None = None) -> str:
     """Like `some`, with each item in quotation marks and cut to the `longest` length."""
     return some([f"“{word[:longest]}”" for word in words], most)
+
+
+def unused_name(name: str, taken: Collection[str], numbered: str = "{} {}") -> str:
+    """Return `name`, with a number after it if it is taken."""
+    names = chain([name], (numbered.format(name, number) for number in count(2)))
+    return next(each for each in names if each not in taken)
 
 
 def year_span(first: float, last: float) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from lexiscope_engine.text.options import TextOptions
 from lexiscope_engine.text.originals import original
 from lexiscope_engine.text.splicing import Excerpt, splice
 from lexiscope_engine.text.tags import untagged
-from lexiscope_engine.wording import counted, listed
+from lexiscope_engine.wording import counted, listed, unused_name
 
 BY_HAND = "corrected by hand"
 """The `date_from` of a date that the user typed."""
@@ -145,11 +144,13 @@ def join(corpora: Sequence[Corpus], name: str = "", progress: Progress = SILENT)
 def add_documents(corpus: Corpus, more: Corpus, progress: Progress = SILENT) -> Corpus:
     """Return a corpus with another's documents after its own. Any whose name is taken gets a number."""
     taken = {document.name for document in corpus.selected_documents}
+    used = taken | {document.name for document in more.documents}
 
     def distinct(document: Document) -> Document:
-        names = (f"{document.name} ({number})" if number > 1 else document.name for number in count(1))
-        name = next(name for name in names if name not in taken)
-        return document if name == document.name else replace(document, name=name)
+        if document.name not in taken:
+            return document
+        used.add(name := unused_name(document.name, used, "{} ({})"))
+        return replace(document, name=name)
 
     more = replace(more, documents=tuple(map(distinct, more.documents)))
     joined = join([_standing_alone(corpus), more], corpus.name, progress)

@@ -10,11 +10,7 @@ import numpy as np
 
 from lexiscope_engine.compute.arrays import Bools
 from lexiscope_engine.corpus import Corpus
-from lexiscope_engine.curation.fields import DATE as DATE
-from lexiscope_engine.curation.fields import NAME as NAME
-from lexiscope_engine.curation.fields import YEAR as YEAR
-from lexiscope_engine.curation.fields import cell, field_named, folded, values_named
-from lexiscope_engine.curation.fields import groups as groups
+from lexiscope_engine.curation.fields import DATE, NAME, YEAR, cell, field_named, folded, values_named
 from lexiscope_engine.curation.periods import Period, dates_of, ends_of
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.text.dates import typed_date

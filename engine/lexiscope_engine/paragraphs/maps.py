@@ -1,8 +1,8 @@
 """How a map was laid out, and how words were placed and tested on an axis."""
 
-from lexiscope_engine.analysis.maps.association import Association
 from lexiscope_engine.analysis.maps.axes import Axis, preset_axes
 from lexiscope_engine.analysis.maps.regions import PASSAGE
+from lexiscope_engine.analysis.maps.weat import Association
 from lexiscope_engine.analysis.maps.word_map import WordLayout
 from lexiscope_engine.analysis.projection import Projection
 from lexiscope_engine.embedding import Embedding

@@ -15,8 +15,7 @@ from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.paragraphs.references import with_references
 from lexiscope_engine.recipe import Recipe
 from lexiscope_engine.text.spelling import spelling_pairs
-from lexiscope_engine.wording import counted, listed
-from lexiscope_engine.wording import quoted as quoted
+from lexiscope_engine.wording import counted, listed, quoted
 
 _CAUSES = {
     "duplicate": ("exact duplicate", "exact duplicates"),

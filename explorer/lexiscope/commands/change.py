@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lexiscope.commands.flags import add_threads
+from lexiscope.commands.models import open_model
 from lexiscope.commands.output import print_table
 from lexiscope.commands.slicing import add_slicing, names_in, read_slicing
 from lexiscope_engine.analysis.change.ranking import Change, rank_change
@@ -21,7 +22,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--contextual", metavar="NAME", help="score --words with this transformer instead")
     parser.add_argument("--shuffle", type=int, metavar="SEED", help="first deal the witnesses out at random")
     parser.add_argument(
-        "--space", metavar="MODEL", help="borrow these word vectors, for a small corpus: a file or “english”"
+        "--space",
+        type=Path,
+        metavar="MODEL",
+        help="borrow these word vectors, for a small corpus: a file or “english”",
     )
     add_threads(parser)
 
@@ -42,7 +46,7 @@ def run(arguments: Namespace, progress: Progress) -> None:
     if arguments.contextual:
         _second_opinion(slicing, words, arguments.contextual, uses, progress.part(0.2, 1))
         return
-    model = vectors.read_vectors(arguments.space, None, progress.part(0.2, 0.2)) if arguments.space else None
+    model = open_model(arguments.space, progress.part(0.2, 0.2)) if arguments.space else None
     ranking = rank_change(slicing, progress.part(0.2, 1), model)
     progress.notice(f"The evidence is counted by {slicing.about_witnesses}.")
     if not len(ranking.tested):

@@ -1,11 +1,12 @@
 """`lexiscope concepts SOURCE --words "a + b" --with "c + d, e : f" [--slices …] [--event DATE]`"""
 
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
+from lexiscope.commands.models import open_model
 from lexiscope.commands.output import print_table
 from lexiscope.commands.slicing import add_slicing, read_slicing
 from lexiscope_engine.analysis.discourse.courses import track_concepts
-from lexiscope_engine.formats.vectors import read_vectors
 from lexiscope_engine.progress import Progress
 
 
@@ -29,13 +30,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--space",
+        type=Path,
         metavar="MODEL",
         help="use these word vectors: a file or “english” (default: SVD of SOURCE)",
     )
 
 
 def run(arguments: Namespace, progress: Progress) -> None:
-    model = read_vectors(arguments.space, None, progress.part(0, 0.1)) if arguments.space else None
+    model = open_model(arguments.space, progress.part(0, 0.1)) if arguments.space else None
     slicing = read_slicing(arguments, progress.part(0.1, 0.5))
     found = track_concepts(
         slicing,

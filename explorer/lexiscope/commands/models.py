@@ -25,13 +25,19 @@ def add_model(parser: ArgumentParser) -> None:
 
 
 def read_model(arguments: Namespace, progress: Progress) -> Embedding:
-    path = arguments.path
+    return open_model(arguments.path, progress, arguments.model, arguments.first)
+
+
+def open_model(
+    path: Path, progress: Progress, chosen: str | None = None, first: int | None = None
+) -> Embedding:
+    """Return the vectors in a file, the built-in ones, or a project's `chosen` model or the one on show."""
     if not is_project(path):
         built_in = str(path) == english.NAME and not path.is_file() and not vectors.holds_vectors(path)
-        return vectors.read_vectors(english.NAME if built_in else path, arguments.first, progress)
+        return vectors.read_vectors(english.NAME if built_in else path, first, progress)
     from lexiscope_engine.formats.project import read_project
 
-    if arguments.first:
+    if first:
         raise LexiscopeError(
             "--first is for vector files. Convert the project to one, or leave the flag out."
         )
@@ -39,7 +45,7 @@ def read_model(arguments: Namespace, progress: Progress) -> Embedding:
     scene = project.state.get("scene")
     scene = scene if isinstance(scene, dict) else {}
     on_show = scene.get("model") if scene.get("loaded") else f"{scene.get('corpus')}/{scene.get('model')}"
-    wanted = (arguments.model or str(on_show)).lower()
+    wanted = (chosen or str(on_show)).lower()
     if wanted == english.NAME and all(model.name.lower() != wanted for model in project.models):
         return english.english()  # A project refers to it, and does not store it.
     if not project.models:
@@ -47,11 +53,9 @@ def read_model(arguments: Namespace, progress: Progress) -> Embedding:
     names = {
         model: f"{model.home.name}/{model.name}" if model.home else model.name for model in project.models
     }
-    if arguments.model:
+    if chosen:
         found = [
-            model
-            for model, name in names.items()
-            if arguments.model.lower() in (name.lower(), model.name.lower())
+            model for model, name in names.items() if chosen.lower() in (name.lower(), model.name.lower())
         ]
         if len(found) != 1:
             raise LexiscopeError(

@@ -10,10 +10,10 @@ from lexiscope.state.workspace import Json
 from lexiscope.widgets import values
 from lexiscope.widgets.basics import ControlBar, Label, choice, fill, row, wrap
 from lexiscope.widgets.job_panel import JobPanel
-from lexiscope_engine.analysis.change.periods import Period, timeline
 from lexiscope_engine.analysis.discourse.breakdown import Limits
 from lexiscope_engine.corpus import Corpus
-from lexiscope_engine.curation.selecting import DATE, NAME, YEAR, groups
+from lexiscope_engine.curation.fields import DATE, NAME, YEAR, groups
+from lexiscope_engine.curation.periods import Period, timeline
 from lexiscope_engine.curation.witnesses import TEXT, usual_unit
 from lexiscope_engine.errors import LexiscopeError
 

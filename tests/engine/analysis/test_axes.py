@@ -3,8 +3,8 @@ import pytest
 from scipy.sparse import csr_array
 
 from lexiscope_engine.analysis.analogies.offsets import more_pairs, parse_pairs
-from lexiscope_engine.analysis.maps.association import association
 from lexiscope_engine.analysis.maps.axes import make_axis, preset_axes
+from lexiscope_engine.analysis.maps.weat import association
 from lexiscope_engine.analysis.maps.word_map import listed_words, map_words, spots, top_words
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.errors import LexiscopeError, UnknownWordError

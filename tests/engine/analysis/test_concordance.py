@@ -86,13 +86,12 @@ def test_a_line_stays_within_its_document(letters):
     assert concordance(letters, "tide").line(2)[1:] == ("", "Tide", "fell by the well-known wall.")
 
 
-def test_lines_sort_by_date_or_outwards_from_the_match(letters):
+def test_lines_sort_outwards_from_the_match(letters):
     found = concordance(letters, "tide")
 
     def lines(order):
         return list(map(found.sorted(order).line, range(4)))
 
-    assert [line.document.year for line in lines("date")] == [1800, 1900, 1900, None]
     assert [line.left[-4:] for line in lines("left")] == ["", "", "high", " low"]
     assert [line.right[:4] for line in lines("right")] == ["came", "ébbs", "fell", "fell"]
 

@@ -136,6 +136,13 @@ def test_added_documents_keep_their_names_distinct_and_are_told():
     assert more.edits == ("added 2 documents from Texts",)
 
 
+def test_an_added_document_is_not_numbered_into_the_name_of_another():
+    old, new = (
+        Corpus.build("c", [(Document(name), "Text.") for name in names]) for names in ("a", ["a", "a (2)"])
+    )
+    assert [each.name for each in editing.add_documents(old, new).documents] == ["a", "a (3)", "a (2)"]
+
+
 def test_a_corrected_cell_shares_the_text_and_is_told(speeches):
     edited = editing.set_cell(editing.set_cell(speeches, "d", "date", "3 May 1851"), [0, 1], "sex", "")
     assert edited.text is speeches.text

@@ -26,7 +26,7 @@ from lexiscope_engine.progress import SILENT, Progress
 from lexiscope_engine.text.forms import split_chunk
 from lexiscope_engine.text.spelling import normal_form
 
-Order: TypeAlias = Literal["date", "left", "match", "right"]
+Order: TypeAlias = Literal["left", "match", "right"]
 
 MAX_TERMS = 20
 _SORTED_BY = 3
@@ -77,23 +77,20 @@ class Concordance:
         return Line(self.corpus.documents[document], *(" ".join(text.decode(*cut).split()) for cut in cuts))
 
     def sorted(self, order: Order) -> "Concordance":
-        """Sort by year, or alphabetically by the words that lead away from the match on one side."""
+        """Sort alphabetically by the words that lead away from the match on one side, and then by year."""
         text, documents = self.corpus.text, self.documents
-        keys = [self.starts, self.corpus.years[documents]]
-        if order != "date":
-            words = text.vocabulary.words
-            steps = np.arange(_SORTED_BY)[:, None]
-            places = {
-                "left": self.starts - 1 - steps,
-                "match": self.starts + steps,
-                "right": self.stops + steps,
-            }[order]
-            inside = (places >= text.token_offsets[documents]) & (places < text.token_offsets[documents + 1])
-            context = text.tokens[np.where(inside, places, 0)]
-            used = np.flatnonzero(np.bincount(context.ravel())).tolist()
-            ranks = np.zeros(len(words), np.int32)
-            ranks[sorted(used, key=lambda word: _alphabetical(words[word]))] = np.arange(1, len(used) + 1)
-            keys += list(ranks[context] * inside)[::-1]
+        words, steps = text.vocabulary.words, np.arange(_SORTED_BY)[:, None]
+        places = {
+            "left": self.starts - 1 - steps,
+            "match": self.starts + steps,
+            "right": self.stops + steps,
+        }[order]
+        inside = (places >= text.token_offsets[documents]) & (places < text.token_offsets[documents + 1])
+        context = text.tokens[np.where(inside, places, 0)]
+        used = np.flatnonzero(np.bincount(context.ravel())).tolist()
+        ranks = np.zeros(len(words), np.int32)
+        ranks[sorted(used, key=lambda word: _alphabetical(words[word]))] = np.arange(1, len(used) + 1)
+        keys = [self.starts, self.corpus.years[documents], *(ranks[context] * inside)[::-1]]
         return self.take(np.lexsort(keys))
 
     def commonest(self, n: int) -> list[tuple[str, int]]:

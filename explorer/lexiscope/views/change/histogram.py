@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QSizePolicy
 from lexiscope.views.change.colours import slice_colours
 from lexiscope.widgets.drawing import Drawing
 from lexiscope.widgets.theme import theme, tint
-from lexiscope_engine.analysis.change.periods import MOST_SLICES, Period, Timeline, days_of, steps_of
 from lexiscope_engine.analysis.change.slices import Slicing, weakness
+from lexiscope_engine.curation.periods import MOST_SLICES, Period, Timeline, days_of, steps_of
 from lexiscope_engine.wording import counted
 
 _REACH = 7

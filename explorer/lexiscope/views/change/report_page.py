@@ -17,8 +17,8 @@ from lexiscope.views.change.study import Study
 from lexiscope.views.change.verdict import counting_verdict, standing
 from lexiscope_engine.analysis.change.ranking import Change
 from lexiscope_engine.analysis.discourse.collocates import Collocate, collocates
-from lexiscope_engine.analysis.discourse.windows import Span
 from lexiscope_engine.analysis.texts.passages import Passage, source_of
+from lexiscope_engine.analysis.texts.windows import Span
 from lexiscope_engine.compute.arrays import Floats
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.paragraphs.change import about_slices, about_test, about_verdict

@@ -10,7 +10,6 @@ from PySide6.QtCore import QObject, Signal
 
 from lexiscope.state.workspace import Json, Topic, Workspace
 from lexiscope_engine.analysis.change import slices
-from lexiscope_engine.analysis.change.periods import Period, Timeline, check_count, timeline
 from lexiscope_engine.analysis.change.ranking import Ranking, rank_change
 from lexiscope_engine.analysis.change.saving import kept_ranking, restore_space
 from lexiscope_engine.analysis.change.series import Series, align, distances, train_series
@@ -18,6 +17,7 @@ from lexiscope_engine.analysis.change.slices import PERIOD, Slicing
 from lexiscope_engine.analysis.change.usage import Usage, count_usage
 from lexiscope_engine.compute.parallel import Once
 from lexiscope_engine.corpus import Corpus
+from lexiscope_engine.curation.periods import Period, Timeline, check_count, timeline
 from lexiscope_engine.curation.witnesses import DOCUMENT, TEXT, usual_unit
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.errors import LexiscopeError

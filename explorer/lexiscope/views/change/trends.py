@@ -7,9 +7,9 @@ from lexiscope.views.change.colours import slice_colours
 from lexiscope.widgets.plot import Plot
 from lexiscope.widgets.theme import tint
 from lexiscope.widgets.wording import short
-from lexiscope_engine.analysis.change.periods import in_years
 from lexiscope_engine.analysis.change.slices import Slicing
 from lexiscope_engine.compute.arrays import Floats
+from lexiscope_engine.curation.periods import in_years
 
 
 class FrequencyFigure(Plot):

@@ -19,8 +19,8 @@ from lexiscope.widgets.result_table import Cell, Column, ResultTable
 from lexiscope.widgets.word_map import Colouring, Groups, Mark, Ramp, WordMap
 from lexiscope.widgets.word_picker import WordPicker
 from lexiscope.widgets.wording import not_found, short
-from lexiscope_engine.analysis.maps.association import MAX_GROUP, Association, association
 from lexiscope_engine.analysis.maps.axes import Axis, make_axis, preset_axes, preset_lists
+from lexiscope_engine.analysis.maps.weat import MAX_GROUP, Association, association
 from lexiscope_engine.analysis.maps.word_map import Words
 from lexiscope_engine.analysis.words.word_lists import look_up, split_words
 from lexiscope_engine.compute.arrays import Floats

@@ -18,11 +18,11 @@ from lexiscope.widgets.passage_list import PassageList
 from lexiscope.widgets.result_table import Cell, Column, ResultTable
 from lexiscope.widgets.word_picker import WordPicker
 from lexiscope_engine.analysis.discourse.breakdown import DECADE, MONTH, Tally, counts_by, in_group, sorted_by
-from lexiscope_engine.analysis.discourse.windows import Span
 from lexiscope_engine.analysis.texts.concordance import Concordance, concordance
 from lexiscope_engine.analysis.texts.passages import passage, spread
+from lexiscope_engine.analysis.texts.windows import Span
 from lexiscope_engine.corpus import Corpus
-from lexiscope_engine.curation.selecting import DATE, NAME, YEAR
+from lexiscope_engine.curation.fields import DATE, NAME, YEAR
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.paragraphs.models import about_corpus
 from lexiscope_engine.paragraphs.texts import about_search

@@ -25,7 +25,7 @@ from lexiscope_engine.analysis.documents.space import (
 from lexiscope_engine.analysis.projection import LAYOUTS
 from lexiscope_engine.analysis.texts.frequency import opening_word
 from lexiscope_engine.corpus import Corpus
-from lexiscope_engine.curation.selecting import groups
+from lexiscope_engine.curation.fields import groups
 from lexiscope_engine.paragraphs.models import about_corpus
 from lexiscope_engine.paragraphs.texts import about_document_map
 from lexiscope_engine.progress import Progress

@@ -15,7 +15,7 @@ from lexiscope.widgets.result_table.rows import Index
 from lexiscope.widgets.theme import theme
 from lexiscope_engine.analysis.discourse.breakdown import value_of
 from lexiscope_engine.analysis.texts.concordance import Concordance
-from lexiscope_engine.curation.selecting import NAME
+from lexiscope_engine.curation.fields import NAME
 
 ORDERS = ("date", "left", "match", "right")
 """What a click on the header of each of the first columns sorts by."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from lexiscope.widgets.result_table import Column
 from lexiscope_engine.analysis.texts.overview import Overview
-from lexiscope_engine.curation.selecting import DATE, NAME
+from lexiscope_engine.curation.fields import DATE, NAME
 
 _TOKENS = Column("Tokens", "number", ",")
 _DATE = Column("Date", help="As exact as it is known. Double-click a cell to correct it.")
