@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from lexiscope.widgets.export import Figure, Tabular, exportables, figure_image
+from lexiscope.widgets.export import Tabular, exportables
 from lexiscope.widgets.job_panel import JobPanel
 from lexiscope.widgets.plot import Plot
+from lexiscope.widgets.rendering import Figure, figure_image
 from lexiscope.widgets.word_map import WordMap
 
 

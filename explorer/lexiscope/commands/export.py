@@ -17,8 +17,9 @@ from lexiscope.shell.garbage import Collector
 from lexiscope.state.jobs import Jobs
 from lexiscope.state.workspace import Workspace
 from lexiscope.views import current_state
-from lexiscope.widgets.export import FIGURE_FORMATS, Tabular, exportables, save_figure
+from lexiscope.widgets.export import Tabular, exportables, save_figure
 from lexiscope.widgets.job_panel import JobPanel
+from lexiscope.widgets.rendering import FIGURE_FORMATS
 from lexiscope.widgets.theme import LIGHT, theme
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.formats.files.atomic import check_writable

@@ -3,14 +3,14 @@
 from importlib.metadata import version
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from lexiscope.desktop import add_shortcut
 from lexiscope.state.bug_report import bug_report
 from lexiscope.state.jobs import Jobs
 from lexiscope.state.workspace import Workspace
 from lexiscope.widgets.basics import Label, button, column, row
-from lexiscope.widgets.messages import tell
+from lexiscope.widgets.messages import complaining, inform
 from lexiscope_engine.formats.documents.sample import CREDIT
 
 _CREDITS = (
@@ -43,17 +43,13 @@ def copy_bug_report(workspace: Workspace, jobs: Jobs, parent: QWidget) -> None:
             "It holds version numbers and where the last errors arose, and none of your texts, words or "
             "file names. Nothing has been sent anywhere."
         )
-        tell(parent, text, report).setIcon(QMessageBox.Icon.Information)
+        inform(parent, text, report)
 
     jobs.submit(lambda progress: bug_report(), done, owner=parent)
 
 
 def offer_shortcut(workspace: Workspace, jobs: Jobs, parent: QWidget) -> None:
     def done(_: object) -> None:
-        box = tell(parent, "Lexiscope is now among your applications, and .lexi files open with it.")
-        box.setIcon(QMessageBox.Icon.Information)
+        inform(parent, "Lexiscope is now among your applications, and .lexi files open with it.")
 
-    def failed(error: Exception) -> None:
-        tell(parent, str(error))
-
-    jobs.submit(lambda progress: add_shortcut(), done, failed=failed, owner=parent)
+    jobs.submit(lambda progress: add_shortcut(), done, failed=complaining(parent), owner=parent)

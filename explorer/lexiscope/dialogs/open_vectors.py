@@ -9,8 +9,8 @@ from lexiscope.state import library_jobs
 from lexiscope.state.jobs import Jobs
 from lexiscope.state.workspace import Workspace
 from lexiscope.widgets.basics import Label, button, choice, column, fill, frame, row
+from lexiscope.widgets.file_dialogs import ask_what_to_open
 from lexiscope.widgets.first_words import FirstWords
-from lexiscope.widgets.questions import ask_what_to_open
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.formats.vectors import Survey, read_series, read_vectors, series_files, survey

@@ -9,8 +9,8 @@ from lexiscope.state.jobs import Jobs
 from lexiscope.state.workspace import Workspace
 from lexiscope.widgets.basics import Label, button, choice, column, fill, frame, row
 from lexiscope.widgets.choosers import side_list
+from lexiscope.widgets.file_dialogs import ask_what_to_open
 from lexiscope.widgets.first_words import FirstWords
-from lexiscope.widgets.questions import ask_what_to_open
 from lexiscope_engine.formats.downloads.pretrained import PRETRAINED, USUAL_WORDS, Pretrained
 from lexiscope_engine.formats.vectors import read_vectors
 from lexiscope_engine.wording import size_text

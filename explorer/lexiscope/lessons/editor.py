@@ -37,8 +37,8 @@ from lexiscope.widgets.basics import (
     row,
     wrap,
 )
-from lexiscope.widgets.messages import message_box, tell
-from lexiscope.widgets.questions import ask_what_to_open
+from lexiscope.widgets.file_dialogs import ask_what_to_open
+from lexiscope.widgets.messages import complaining, message_box, tell
 from lexiscope.widgets.writing import WritingDialog
 from lexiscope_engine.formats.vectors.english import NAME as ENGLISH
 
@@ -322,10 +322,7 @@ class EditLesson(WritingDialog):
             else:
                 self._add(Scene(path.stem[:100], picture=picture, beside=True))
 
-        def complain(error: Exception) -> None:
-            tell(self, str(error))
-
-        self._jobs.submit(lambda progress: read_picture(path), place, failed=complain, owner=self)
+        self._jobs.submit(lambda progress: read_picture(path), place, failed=complaining(self), owner=self)
 
     def _move(self, places: int) -> None:
         at = self._list.currentRow()

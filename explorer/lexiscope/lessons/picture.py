@@ -3,10 +3,11 @@
 import base64
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QByteArray, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QByteArray, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QImageReader, QPainter
 
 from lexiscope.widgets.drawing import Drawing
+from lexiscope.widgets.rendering import encoded
 from lexiscope_engine.errors import LexiscopeError
 
 PICTURE_FILES = "Pictures (*.png *.jpg *.jpeg *.gif *.webp *.svg *.bmp *.tif *.tiff)"
@@ -31,17 +32,10 @@ def read_picture(path: Path) -> str:
     image.fill(Qt.GlobalColor.white)
     with QPainter(image) as painter:
         painter.drawImage(image.rect(), found)
-    exact = _encoded(image, "PNG")
+    exact = encoded(image, "png")
     return base64.b64encode(
-        exact if len(exact) < _SMALL_ENOUGH else min(exact, _encoded(image, "JPEG"), key=len)
+        exact if len(exact) < _SMALL_ENOUGH else min(exact, encoded(image, "jpeg", 88), key=len)
     ).decode()
-
-
-def _encoded(image: QImage, kind: str) -> bytes:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    image.save(buffer, kind, 88 if kind == "JPEG" else -1)  # type: ignore[call-overload]
-    return bytes(buffer.data().data())
 
 
 def decoded(picture: str) -> QImage:

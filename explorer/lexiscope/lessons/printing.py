@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRectF, QSize, Qt
-from PySide6.QtGui import QPageLayout, QPageSize, QPainter, QPdfWriter
+from PySide6.QtCore import QMarginsF, QPoint, QRectF, QSize, Qt
+from PySide6.QtGui import QPageLayout, QPageSize, QPainter
 from PySide6.QtWidgets import QAbstractScrollArea, QGraphicsView, QPushButton, QToolButton, QWidget
 
 from lexiscope.lessons.board import Board
@@ -19,10 +19,10 @@ from lexiscope.lessons.stage import set_type_size
 from lexiscope.state.jobs import Jobs
 from lexiscope.state.workspace import Workspace
 from lexiscope.widgets.basics import ControlBar
+from lexiscope.widgets.rendering import MemoryFile, pdf_writer, write_rendered
 from lexiscope.widgets.result_table import ResultTable
 from lexiscope.widgets.stepper import Stepper
 from lexiscope.widgets.theme import LIGHT, theme
-from lexiscope_engine.formats.files.atomic import replacing
 
 _BOARD = QSize(960, 420)
 _WHOLE_PAGE_HEIGHT = 620
@@ -152,15 +152,11 @@ def printed_steps(scene: Scene) -> list[int]:
 
 def handout(lesson: Lesson, workspace: Workspace, jobs: Jobs, path: Path) -> Generator[float, None, None]:
     """Write every scene of a lesson, as many to a page as fit. Closing the generator leaves no file."""
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     with light_colours():
-        document = QPdfWriter(buffer)
+        document = pdf_writer(file := MemoryFile(), QWidget().logicalDpiY())
         document.setTitle(lesson.title)
-        document.setCreator("Lexiscope")
         document.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
         document.setPageMargins(QMarginsF(10, 10, 10, 10), QPageLayout.Unit.Millimeter)
-        document.setResolution(QWidget().logicalDpiY())
         with QPainter(document) as painter:
             top, page, floor = 0.0, 0, document.height() - painter.fontMetrics().height()
             for number, scene in enumerate(lesson.scenes):
@@ -184,8 +180,7 @@ def handout(lesson: Lesson, workspace: Workspace, jobs: Jobs, path: Path) -> Gen
                         painter.scale(scale, scale)
                         sheet.paint_figure(painter)
                         top += scale * size.height()
-    with replacing(path) as draft:
-        draft.write_bytes(bytes(buffer.data().data()))
+    write_rendered(bytes(file), path)
 
 
 @contextmanager

@@ -14,10 +14,10 @@ from lexiscope.lessons.web import web_page
 from lexiscope.state.jobs import Jobs
 from lexiscope.state.workspace import Workspace
 from lexiscope.widgets.basics import Label, button, column, row
-from lexiscope.widgets.export import ask_where_to_save
+from lexiscope.widgets.file_dialogs import ask_where_to_save
 from lexiscope.widgets.messages import tell
 from lexiscope.widgets.questions import Role, ask
-from lexiscope.widgets.web.saving import say_written
+from lexiscope.widgets.saving import say_saved
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.formats import is_project
 from lexiscope_engine.formats.files.atomic import check_writable
@@ -92,7 +92,7 @@ class Sharing(QDialog):
             self._bar.setValue(round(1000 * next(self._steps)))
         except StopIteration as end:
             self.accept()
-            say_written(window, self._path, end.value)
+            say_saved(window, self._path, end.value)
         except LexiscopeError as error:
             tell(window, str(error))
             self.reject()

@@ -16,9 +16,9 @@ from lexiscope.state import library_jobs
 from lexiscope.state.jobs import Job, Jobs, Stake
 from lexiscope.state.workspace import Json, Workspace
 from lexiscope.views import current_state
-from lexiscope.widgets.export import ask_where_to_save
-from lexiscope.widgets.messages import tell
-from lexiscope.widgets.questions import Role, ask, ask_what_to_open
+from lexiscope.widgets.file_dialogs import ask_what_to_open, ask_where_to_save
+from lexiscope.widgets.messages import complaining, tell
+from lexiscope.widgets.questions import Role, ask
 from lexiscope_engine.analysis.texts.frequency import opening_word
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.formats import PROJECT_SUFFIX, is_project
@@ -191,7 +191,7 @@ class Projects(QObject):
             if isinstance(error, ChangedOnDiskError):
                 self._resolve(path)
             else:
-                self._tell(error)
+                tell(self._window, str(error))
 
         job = self._jobs.submit(
             work, done, failed=failed, key=(self, path), title=f"Saving {path.name}", shelf="corpora"
@@ -248,11 +248,14 @@ class Projects(QObject):
             self._fingerprints.get(path),
         )
         self._jobs.submit(
-            work, arrived, failed=self._tell, key=self, title=title, shelf="corpora", stake="nothing"
+            work,
+            arrived,
+            failed=complaining(self._window),
+            key=self,
+            title=title,
+            shelf="corpora",
+            stake="nothing",
         )
-
-    def _tell(self, error: LexiscopeError) -> None:
-        tell(self._window, str(error))
 
     def _opened(self, path: Path, project: Project, seen: str) -> None:
         self._replace(project, path, seen)

@@ -20,6 +20,7 @@ from lexiscope.state.jobs import Jobs
 from lexiscope.state.workspace import EVERYTHING, Topic, Workspace
 from lexiscope.widgets.basics import column, wrap
 from lexiscope.widgets.corpus_actions import CORPUS_ACTIONS
+from lexiscope.widgets.file_dialogs import local_files
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.formats import is_project
 from lexiscope_engine.formats.vectors import holds_vectors
@@ -107,12 +108,12 @@ class Window(QMainWindow):
             self.workspace.show("map")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if local_files(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.acceptProposedAction()
-        self.open_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+        self.open_paths(local_files(event.mimeData()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if steps := {Qt.MouseButton.BackButton: -1, Qt.MouseButton.ForwardButton: 1}.get(event.button()):

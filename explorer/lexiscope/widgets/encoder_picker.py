@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QInputDialog, QWidget
 from lexiscope.state.jobs import Jobs
 from lexiscope.state.workspace import Workspace
 from lexiscope.widgets.basics import choice, fill, plain_tip, row
+from lexiscope.widgets.file_dialogs import ask_what_to_open
 from lexiscope.widgets.job_panel import JobPanel
-from lexiscope.widgets.questions import ask_what_to_open
 from lexiscope_engine.analysis.senses import encoders
 from lexiscope_engine.analysis.senses.encoders import DEFAULT_ENCODER, ENCODERS, MissingEncoderError
 from lexiscope_engine.errors import LexiscopeError

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 from lexiscope.widgets import export, values
 from lexiscope.widgets.basics import Label, button, choice, column, fill, row, wrap
 from lexiscope.widgets.plate import ONE_COLUMN, TWO_COLUMNS, Design, plate
+from lexiscope.widgets.rendering import DOTS_AN_INCH, FIGURE_FORMATS, Figure, figure_image
 from lexiscope.widgets.theme import theme
 from lexiscope_engine.errors import LexiscopeError
 
@@ -55,7 +56,7 @@ class ExportDialog(QDialog):
     ) -> None:
         super().__init__(parent.window())
         self.setWindowTitle("Export")
-        self._offered = sorted(offered, key=lambda widget: not isinstance(widget, export.Figure))
+        self._offered = sorted(offered, key=lambda widget: not isinstance(widget, Figure))
         self._what = choice({place: each.accessibleName() for place, each in enumerate(self._offered)}, 20)
         self._format = choice({})
         self._width, self._height = _measure(3, 60, " cm"), _measure(0, 60, " cm")
@@ -136,7 +137,7 @@ class ExportDialog(QDialog):
 
     def _draw(self) -> None:
         widget, suffix = self._chosen, self._format.currentData()
-        self._design.setEnabled(suffix in export.FIGURE_FORMATS)
+        self._design.setEnabled(suffix in FIGURE_FORMATS)
         self.cells.setVisible(suffix == ".csv")
         self.preview.setVisible(suffix != ".csv")
         self._save.setEnabled(widget is not None)
@@ -153,10 +154,10 @@ class ExportDialog(QDialog):
         design = Design() if suffix == ".html" else self.design
         with plate(widget, design) as printed:
             size = printed.figure_size()
-            image = export.figure_image(printed, _PREVIEW_PIXELS / max(size.width(), size.height()))
+            image = figure_image(printed, _PREVIEW_PIXELS / max(size.width(), size.height()))
         self.preview.image = image
         self.preview.update()
-        fine = f", at {export.DOTS_AN_INCH} dots an inch" * (suffix == ".png")
+        fine = f", at {DOTS_AN_INCH} dots an inch" * (suffix == ".png")
         self.note.setText(
             "One file that opens in any browser, to search and zoom."
             if suffix == ".html"
@@ -200,7 +201,7 @@ class ExportDialog(QDialog):
         if done:
             for name, widget in self._kept.items():
                 QSettings().setValue(f"export/{name}", values.read(widget))
-            if (suffix := self._format.currentData()) in export.FIGURE_FORMATS:
+            if (suffix := self._format.currentData()) in FIGURE_FORMATS:
                 QSettings().setValue("export/format", suffix)
             self.accept()
 

@@ -25,6 +25,11 @@ def tell(parent: QWidget | None, text: str, details: str = "") -> QMessageBox:
     return box
 
 
+def inform(parent: QWidget, text: str, details: str = "") -> None:
+    """Like `tell`, for what is no problem."""
+    tell(parent, text, details).setIcon(QMessageBox.Icon.Information)
+
+
 def complaining(parent: QWidget) -> Callable[[Exception], None]:
     """Return what a job should call if it fails. The parent may be gone by then."""
 

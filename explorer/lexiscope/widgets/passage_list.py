@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QTextBrowser
 from lexiscope.state.workspace import Workspace
 from lexiscope.widgets.basics import plain_tip
 from lexiscope.widgets.colours import ink
-from lexiscope.widgets.export import add_export_actions
+from lexiscope.widgets.export import show_export_menu
 from lexiscope.widgets.theme import theme
 from lexiscope.widgets.wording import short
 from lexiscope_engine.analysis.texts.passages import Passage
@@ -60,11 +60,7 @@ class PassageList(QTextBrowser):
                 self._workspace.choose_word(corpus.vocabulary[word])
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = self.createStandardContextMenu()
-        menu.addSeparator()
-        add_export_actions(menu, self)
-        menu.aboutToHide.connect(menu.deleteLater)
-        menu.popup(event.globalPos())
+        show_export_menu(self, self.createStandardContextMenu())
 
     def open(self, passage: Passage) -> None:
         """Show a passage in its document."""

@@ -1,10 +1,9 @@
 """Questions that must be answered before anything else can happen."""
 
 from collections.abc import Mapping
-from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
 
 Role = QMessageBox.ButtonRole
 
@@ -29,25 +28,3 @@ def ask_for_name(parent: QWidget, title: str, name: str) -> str:
     """Return a name on one line, or "" if the user cancels."""
     typed, accepted = QInputDialog.getText(parent, title, "Name", text=name)
     return " ".join(typed.split()) if accepted else ""
-
-
-def ask_what_to_open(parent: QWidget, title: str, filters: str | None) -> Path | None:
-    """Ask for a file that passes `filters` or, given None, for a folder."""
-    mode = QFileDialog.FileMode.ExistingFile if filters else QFileDialog.FileMode.Directory
-    return next(iter(_ask_for_paths(parent, title, filters or "", mode)), None)
-
-
-def ask_for_files(parent: QWidget, title: str, filters: str) -> list[Path]:
-    return _ask_for_paths(parent, title, filters, QFileDialog.FileMode.ExistingFiles)
-
-
-def _ask_for_paths(parent: QWidget, title: str, filters: str, mode: QFileDialog.FileMode) -> list[Path]:
-    """Start in the folder used last."""
-    settings = QSettings()
-    dialog = QFileDialog(parent, title, str(settings.value("folder", str(Path.home()))), filters)
-    dialog.setFileMode(mode)
-    paths = list(map(Path, dialog.selectedFiles())) if dialog.exec() else []
-    dialog.deleteLater()
-    if paths:
-        settings.setValue("folder", str(paths[0].parent))
-    return paths

@@ -1,11 +1,8 @@
 """A note that confirms what was done, and then goes away. It lies over the library, clear of any figure."""
 
 from collections.abc import Callable
-from pathlib import Path
 
-import shiboken6
-from PySide6.QtCore import Qt, QTimer, QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
 from lexiscope.widgets.basics import Label, button, column, row
@@ -35,10 +32,3 @@ class Toast(QFrame):
         self.setGeometry(_MARGIN, window.height() - height - _MARGIN, width, height)
         self.show()
         QTimer.singleShot(1000 * _SECONDS, self, self.close)
-
-
-def say_saved(near: QWidget, path: Path) -> None:
-    if shiboken6.isValid(near):
-        Toast(
-            near, f"Saved {path.name}", ("Open", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))
-        )

@@ -133,6 +133,7 @@ def test_a_table_sorts_with_gaps_last_and_copies_words_as_text(ui):
         ui.click(header.viewport(), QPoint(header.sectionViewportPosition(1) + 15, 5))
     ui.press(table, "Ctrl+A")
     ui.press(table, "Ctrl+C")
+    ui.settle()
     rows = list(csv.reader(QApplication.clipboard().text().splitlines(), delimiter="\t"))
     assert [row[1] for row in rows] == ["Score", "0.75", "0.25", ""]
     assert rows[2][0].endswith("=sum")

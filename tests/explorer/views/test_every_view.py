@@ -10,7 +10,8 @@ from PySide6.QtCore import QSize
 from drawn import blanks
 from lexiscope.shell.pages import window_pages
 from lexiscope.views import MERGED, SCENE_PAGES, current_scene
-from lexiscope.widgets.export import Figure, Tabular, exportables, save_figure
+from lexiscope.widgets.export import Tabular, exportables, save_figure
+from lexiscope.widgets.rendering import Figure
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.errors import LexiscopeError

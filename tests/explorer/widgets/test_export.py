@@ -6,10 +6,11 @@ import pyqtgraph as pg
 import pytest
 from PySide6.QtGui import QColor, QImage
 
-from lexiscope.widgets.export import figure_image, save_figure
+from lexiscope.widgets.export import save_figure
 from lexiscope.widgets.plate import Design, plate
 from lexiscope.widgets.plot import Plot
 from lexiscope.widgets.print_styles import told_apart
+from lexiscope.widgets.rendering import figure_image
 from lexiscope.widgets.theme import CATEGORIES, DARK, LIGHT, Paper, category, theme
 
 

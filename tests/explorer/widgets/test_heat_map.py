@@ -4,10 +4,11 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QApplication
 
-from lexiscope.widgets.export import figure_image, save_figure
+from lexiscope.widgets.export import save_figure
 from lexiscope.widgets.formula import Formula, typeset
 from lexiscope.widgets.heat_map import HeatMap
 from lexiscope.widgets.heat_map.grid import Grid, GridLayout
+from lexiscope.widgets.rendering import figure_image
 from lexiscope.widgets.theme import DARK, HIGH_CONTRAST, LIGHT, theme
 
 GRID = Grid(np.array([[1, 0.5], [3, -np.inf], [2, 4]]), ["<s>", "=sum", "c"], ["x", "a long name"], "PMI")

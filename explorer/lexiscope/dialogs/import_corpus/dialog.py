@@ -14,8 +14,9 @@ from lexiscope.state import library_edits, library_jobs
 from lexiscope.state.jobs import Job, Jobs
 from lexiscope.state.workspace import Workspace
 from lexiscope.widgets.basics import Label, button, column, frame, row, wrap
+from lexiscope.widgets.file_dialogs import ask_for_files, ask_what_to_open, file_filter, local_files
 from lexiscope.widgets.job_panel import JobPanel
-from lexiscope.widgets.questions import Role, ask, ask_for_files, ask_what_to_open
+from lexiscope.widgets.questions import Role, ask
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.curation.editing import add_documents
 from lexiscope_engine.errors import LexiscopeError
@@ -211,14 +212,14 @@ class ImportDialog(QDialog):
             super().keyPressEvent(event)  # Enter in a field of the form is to see its effect, not to import.
 
     def _take(self, data: QMimeData) -> None:
-        if paths := [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]:
+        if paths := local_files(data):
             self.set_source(paths)
         elif data.hasText():
             self.pasted.appendPlainText(data.text())
             self._start_pasting()
 
     def _ask_for_files(self) -> None:
-        kinds = f"Documents ({' '.join(f'*{suffix}' for suffix in SUFFIXES if suffix)});;All files (*)"
+        kinds = f"{file_filter('Documents', SUFFIXES)};;All files (*)"
         if paths := ask_for_files(self, "Choose files", kinds):
             self.set_source(paths)
 

@@ -24,14 +24,13 @@ from lexiscope.widgets.basics import (
     row,
     wrap,
 )
+from lexiscope.widgets.file_dialogs import ask_for_table
 from lexiscope.widgets.glossary import explained
-from lexiscope.widgets.questions import ask_what_to_open
 from lexiscope.widgets.settings_form import editor
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.formats.documents import ImportOptions
 from lexiscope_engine.formats.documents.preview import Preview
 from lexiscope_engine.formats.documents.report import ImportReport
-from lexiscope_engine.formats.tables.reading import WORKBOOKS
 from lexiscope_engine.formats.tables.spellings import read_spellings
 from lexiscope_engine.settings import Setting
 from lexiscope_engine.text.options import TextOptions
@@ -47,7 +46,6 @@ _EXAMPLES = {
     "phrases": " (united_states)",
 }
 _OF_PHRASES = ("phrase_count", "phrase_strength")
-_TABLES = f"Tables ({' '.join(f'*{suffix}' for suffix in ('.csv', '.tsv', '.txt', *WORKBOOKS))})"
 _HINTS = {"leave_out": "other words", "spellings": "vnto=unto, haue=have"}
 
 
@@ -218,11 +216,11 @@ class ImportForm(QWidget):
         self.words_edited.emit()
 
     def _ask_for_sheet(self) -> None:
-        if path := ask_what_to_open(self, "Choose a metadata sheet", _TABLES):
+        if path := ask_for_table(self, "Choose a metadata sheet"):
             self.set_sheet(str(path))
 
     def _ask_for_spellings(self) -> None:
-        if path := ask_what_to_open(self, "Choose a table of spellings", _TABLES):
+        if path := ask_for_table(self, "Choose a table of spellings"):
             try:
                 values.write(self._editors["spellings"], read_spellings(path))
             except LexiscopeError as error:

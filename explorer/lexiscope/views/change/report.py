@@ -16,9 +16,10 @@ from lexiscope.views.change.sense_query import SenseQuery
 from lexiscope.views.change.study import Study
 from lexiscope.views.change.trends import FrequencyFigure
 from lexiscope.widgets.basics import button, row
-from lexiscope.widgets.export import ask_where_to_save, figure_svg
+from lexiscope.widgets.file_dialogs import ask_where_to_save
 from lexiscope.widgets.messages import complaining
-from lexiscope.widgets.toast import say_saved
+from lexiscope.widgets.rendering import figure_svg
+from lexiscope.widgets.saving import save_in_background
 from lexiscope_engine.formats.files.atomic import replacing
 from lexiscope_engine.formats.tables.writing import write_csv
 from lexiscope_engine.progress import Progress
@@ -63,12 +64,8 @@ class Reports(QWidget):
     def _save_notes(self) -> None:
         if path := ask_where_to_save(self, "Notes", {".csv": "CSV table"}):
             rows = [(word, *note.cells) for word, note in self._notes.items()]
-            self._view.jobs.submit(
-                lambda progress: write_csv(path, ("Word", *HEADER), rows),
-                lambda _: say_saved(self._view, path),
-                failed=complaining(self._view),
-                stake="file",
-            )
+            header = "Word", *HEADER
+            save_in_background(self, self._view.jobs, path, lambda progress: write_csv(path, header, rows))
 
     def _report(self, words: Sequence[str], title: str) -> None:
         view, study, notes = self._view, self._study, self._notes
@@ -108,5 +105,4 @@ class Reports(QWidget):
             with replacing(path) as draft:
                 draft.write_text(page, encoding="utf-8")
 
-        view = self._view
-        view.jobs.submit(write, lambda _: say_saved(view, path), failed=complaining(view), stake="file")
+        save_in_background(self, self._view.jobs, path, write)

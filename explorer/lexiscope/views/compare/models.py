@@ -14,9 +14,9 @@ from lexiscope.views.compare.score_details import ScoreDetails
 from lexiscope.views.compare.several import SeveralModelsView
 from lexiscope.views.compare.stability import StabilityDetails
 from lexiscope.widgets.basics import Label, button, choice, fill, frame, number, row
+from lexiscope.widgets.file_dialogs import ask_what_to_open
 from lexiscope.widgets.job_panel import JobPanel
-from lexiscope.widgets.messages import tell
-from lexiscope.widgets.questions import ask_what_to_open
+from lexiscope.widgets.messages import complaining
 from lexiscope.widgets.result_table import Column, ResultTable
 from lexiscope_engine.analysis.compare.models import Disagreements, SideBySide
 from lexiscope_engine.errors import LexiscopeError
@@ -133,10 +133,7 @@ class ModelsView(SeveralModelsView):
             self.workspace.keep_undoably(_TESTS, *result)
             self.configure(open="test", test=f"{_TESTS}/{result[0]}", category="")
 
-        def refuse(error: LexiscopeError) -> None:
-            tell(self, str(error))
-
-        self.jobs.submit(work, keep, failed=refuse, owner=self)
+        self.jobs.submit(work, keep, failed=complaining(self), owner=self)
 
     def _ask_for_test(self) -> None:
         if path := ask_what_to_open(

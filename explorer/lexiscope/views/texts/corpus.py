@@ -227,10 +227,8 @@ class CorpusView(View):
         """Return the documents whose rows are selected, or else the one in the reader if it is listed."""
         listed, shown = self._listed[1].documents or [] if self._listed else [], self.reader.text.page
         order = cast(Rows, self.table.model()).order
-        selection = self.table.selectionModel().selection()
-        spans = [selection.at(index) for index in range(selection.count() if listed else 0)]
-        numbers = [listed[order[row]] for span in spans for row in range(span.top(), span.bottom() + 1)]
-        return sorted(set(numbers)) or ([shown.document] if shown and shown.document in listed else [])
+        numbers = [listed[order[place]] for place in self.table.selected_places()] if listed else []
+        return sorted(numbers) or ([shown.document] if shown and shown.document in listed else [])
 
     def _offer_edits(self) -> None:
         if self._overview is None or self._listed is None:

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QLineEdit, QMenu, QSi
 
 from lexiscope.widgets.basics import plain_tip
 from lexiscope.widgets.drawing import ARROW_STEPS
-from lexiscope.widgets.export import add_export_actions
+from lexiscope.widgets.export import show_export_menu
 from lexiscope.widgets.heat_map.grid import Grid, GridLayout, filling
 from lexiscope.widgets.theme import theme
 from lexiscope_engine.formats.tables.writing import as_tsv
@@ -251,11 +251,9 @@ class HeatMap(QAbstractScrollArea):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)
-        menu.aboutToHide.connect(menu.deleteLater)
-        add_export_actions(menu, self)
         if self.editable:
             menu.addAction("Paste table", lambda: self.pasted.emit(QGuiApplication.clipboard().text()))
-        menu.popup(event.globalPos())
+        show_export_menu(self, menu)
 
     @property
     def _scroll(self) -> QPointF:

@@ -4,14 +4,13 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QEvent, QModelIndex, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QTableView
 
-from lexiscope.widgets.export import show_export_menu
+from lexiscope.widgets.export import copy_table, show_export_menu
 from lexiscope.widgets.glossary import TermHeader
 from lexiscope.widgets.result_table.painting import CellPainter
 from lexiscope.widgets.result_table.rows import Cell, Column, Rows, plain_value, share_width
-from lexiscope_engine.formats.tables.writing import as_tsv
 
 __all__ = ["Cell", "Column", "ResultTable"]
 
@@ -89,6 +88,12 @@ class ResultTable(QTableView):
         self.selectRow(self._model.order.index(row))
         self.blockSignals(blocked)
 
+    def selected_places(self) -> list[int]:
+        """Return where on screen the selected rows are. Qt's `selectedRows` asks Python about each cell."""
+        selection = self.selectionModel().selection()
+        spans = map(selection.at, range(selection.count()))
+        return sorted({place for span in spans for place in range(span.top(), span.bottom() + 1)})
+
     def table(self, shown: Iterable[int] | None = None) -> tuple[list[str], Iterable[list[object]]]:
         """Return all the rows, or those `shown` at these places. Many are left for a worker to spell out."""
         columns, rows, order = self._model.columns, self._model.rows, self._model.order
@@ -112,8 +117,9 @@ class ResultTable(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         current = self.currentIndex()
         if event.matches(QKeySequence.StandardKey.Copy):
-            selected = sorted(index.row() for index in self.selectionModel().selectedRows())
-            QGuiApplication.clipboard().setText(as_tsv(*self.table(selected or None)))
+            whole_rows = self.selectionBehavior() == QTableView.SelectionBehavior.SelectRows
+            selected = self.selected_places() if whole_rows else []
+            copy_table(self, self.table(selected or None))
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and current.isValid():
             self._click(current)
             self._activate(current)

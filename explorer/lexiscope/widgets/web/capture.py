@@ -23,9 +23,9 @@ from PySide6.QtWidgets import (
 )
 
 from lexiscope.widgets.basics import ControlBar, Label
-from lexiscope.widgets.export import Figure
 from lexiscope.widgets.formula import Formula
 from lexiscope.widgets.heat_map import HeatMap
+from lexiscope.widgets.rendering import Figure
 from lexiscope.widgets.result_table import ResultTable
 from lexiscope.widgets.stepper import Stepper
 from lexiscope.widgets.web import figures

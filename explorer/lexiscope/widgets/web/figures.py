@@ -12,10 +12,10 @@ from PySide6.QtGui import QFont, QTextBlock, QTextCharFormat, QTextDocument, QTe
 from PySide6.QtWidgets import QWidget
 
 from lexiscope.widgets.colours import ink, solid
-from lexiscope.widgets.export import Figure, figure_svg
 from lexiscope.widgets.heat_map import HeatMap
 from lexiscope.widgets.heat_map.grid import shade
 from lexiscope.widgets.plot import Plot
+from lexiscope.widgets.rendering import Figure, figure_svg
 from lexiscope.widgets.result_table import ResultTable
 from lexiscope.widgets.result_table.rows import RIGHT, Rows, is_missing
 from lexiscope.widgets.web.pieces import Scatter

@@ -10,10 +10,11 @@ from typing import Any, NamedTuple, TypeAlias
 from xml.etree.ElementTree import Element, fromstring, tostring
 
 import numpy as np
-from PySide6.QtCore import QBuffer, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
 from lexiscope.widgets.formula import Equation
+from lexiscope.widgets.rendering import encoded
 from lexiscope_engine.compute.arrays import Floats, Ints
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e-?\d+)?")
@@ -38,16 +39,15 @@ class Photo:
         if max(image.width(), image.height()) > side:
             keep, smooth = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
             image = image.scaled(side, side, keep, smooth)
-        exact, lossy = _encoded(image, "png"), _encoded(image, "jpeg")
-        source = exact if len(exact) < 2 * len(lossy) else lossy
+        exact, lossy = encoded(image, "png"), encoded(image, "jpeg", 82)
+        source = (
+            data_url("image/png", exact) if len(exact) < 2 * len(lossy) else data_url("image/jpeg", lossy)
+        )
         return f'<img class="photo" alt="The scene’s picture" src="{source}">'
 
 
-def _encoded(image: QImage, kind: str) -> str:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    image.save(buffer, kind, 82 if kind == "jpeg" else -1)  # type: ignore[call-overload]
-    return f"data:image/{kind};base64,{base64.b64encode(buffer.data().data()).decode()}"
+def data_url(media_type: str, data: bytes) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
 
 
 @dataclass(frozen=True, eq=False)

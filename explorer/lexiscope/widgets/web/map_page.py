@@ -1,23 +1,20 @@
-"""A map saved as a web page from its export menu, and the word to the user when any page is written."""
+"""A map saved as a web page from the Export dialog."""
 
 from functools import partial
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
-import shiboken6
 from PySide6.QtWidgets import QWidget
 
 from lexiscope.state.jobs import Jobs
 from lexiscope.state.workspace import Topic, Workspace
-from lexiscope.widgets.messages import tell
+from lexiscope.widgets.saving import save_in_background
 from lexiscope.widgets.theme import theme
-from lexiscope.widgets.toast import say_saved
 from lexiscope.widgets.web.capture import capture
 from lexiscope.widgets.web.credits import credits
 from lexiscope.widgets.web.figures import scatter
 from lexiscope.widgets.web.page import Exhibit, Frame, Page, Section, write_page
 from lexiscope.widgets.word_map import WordMap
-from lexiscope_engine.errors import LexiscopeError
 
 
 @runtime_checkable
@@ -45,24 +42,4 @@ def save_map(widget: WordMap, title: str, path: Path, jobs: Jobs) -> None:
         labels = [drawn.labels[n] for n in range(min(len(drawn.labels), 100))]
         if model and 2 * sum(label in model.vocabulary.ids for label in labels) > len(labels):
             exhibit.model, exhibit.source = model, f"Model: {model.name}"
-    window = widget.window()
-    jobs.submit(
-        partial(write_page, page, path),
-        partial(say_written, window, path),
-        failed=partial(_complain, window),
-        title=f"Saving {path.name}",
-        stake="file",
-    )
-
-
-def _complain(window: QWidget, error: LexiscopeError) -> None:
-    tell(window if shiboken6.isValid(window) else None, str(error))
-
-
-def say_written(window: QWidget, path: Path, cuts: list[str] | None) -> None:
-    if not shiboken6.isValid(window):
-        return
-    say_saved(window, path)
-    if cuts:
-        box = tell(window, f"Saved {path.name} ({path.stat().st_size / 1e6:.1f} MB).\n\n" + "\n".join(cuts))
-        box.setIcon(box.Icon.Information)
+    save_in_background(widget, jobs, path, partial(write_page, page, path))
