@@ -1,7 +1,8 @@
 import numpy as np
 
-from lexiscope_engine.analysis.maps.regions import PASSAGE, burstiness
+from lexiscope_engine.analysis.maps.regions import PASSAGE, Namer, burstiness
 from lexiscope_engine.analysis.maps.word_map import map_words, top_words
+from lexiscope_engine.compute.nearest import Nearest
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.text.vocabulary import Vocabulary
@@ -34,3 +35,14 @@ def test_a_picture_that_keeps_no_neighbours_together_gets_no_names():
     vectors = np.random.default_rng(0).standard_normal((600, 200), np.float32)
     noise = Embedding(Vocabulary(f"{n:x}"[::-1].join("wx") for n in range(600)), vectors)
     assert [level.regions for level in map_words(noise, top_words(noise, 600), "pca").regions] == [[]]
+
+
+def test_a_word_among_grammar_words_names_nothing_and_its_cluster_is_called_mixed():
+    words = [f"{n:03}".translate(str.maketrans("0123456789", "bcdfghjklm")) for n in range(240)]
+    words[120:130] = [f"ain'{letter}" for letter in "abcdefghij"]
+    clusters = np.repeat([0, 1], 120)
+    links = 120 * clusters[:, None] + np.arange(20)
+    namer = Namer.of(words, np.arange(240) + 100, Nearest(links, links), [np.ones(240)], clusters < 0)
+    topic, talk = namer.names(clusters, 3)
+    assert set(topic.split(", ")) <= set(words[:20])
+    assert talk.startswith("mixed: ")

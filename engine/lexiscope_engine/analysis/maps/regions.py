@@ -1,6 +1,7 @@
 """Names for the parts of a map of words, from large regions down to small ones."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -25,6 +26,12 @@ _TELLING = 0.6
 """A region is left unnamed if a word of its name is less telling than this, or its average word half so."""
 _KNIT = 0.25
 """Or if a smaller share of its words' neighbours lie within it."""
+_THEME = 0.2
+"""A cluster whose average word is less telling than this is called mixed."""
+_COMMONEST = 50
+_PARTICLE = re.compile(r"[a-zà-ž]{1,2}|.*'.*", re.IGNORECASE)
+_AMONG_GRAMMAR = 0.2
+"""A word with this share of grammar words for neighbours, such as “know” or “indeed”, names nothing."""
 
 
 class Region(NamedTuple):
@@ -71,16 +78,30 @@ class Namer:
 
     @classmethod
     def of(
-        cls, words: Sequence[str], ranks: Ints, neighbours: Nearest, signs: Sequence[Floats], usable: Bools
+        cls, words: Sequence[str], ranks: Ints, neighbours: Nearest, signs: Sequence[Floats], plain: Bools
     ) -> "Namer":
-        """Each of `signs` is higher for more telling words. Only `usable` words go into names."""
+        """Each of `signs` is higher for more telling words. `plain` marks function words and numbers."""
+        links, lettered = (
+            neighbours.indices[:, :_NEIGHBOURS],
+            np.array([word[:1].isalpha() for word in words]),
+        )
+        # A language may have no list of function words, but they are its commonest and shortest.
+        grammar = lettered & (
+            plain | (ranks < _COMMONEST) | [bool(_PARTICLE.fullmatch(word)) for word in words]
+        )
+        usable = lettered & ~grammar & (grammar[links].sum(axis=1) < _AMONG_GRAMMAR * _NEIGHBOURS)
         telling = _places(np.prod([_places(sign) for sign in signs], axis=0)) * usable
-        return cls(words, neighbours.indices[:, :_NEIGHBOURS], telling, np.log(ranks + 100) ** -2)
+        return cls(words, links, telling, np.log(ranks + 100) ** -2)
 
     def names(self, labels: Ints, n: int) -> list[str]:
         """Return a name of up to `n` words for each group."""
-        scores = self._scores(labels)
-        return [self._joined(self._best(members, scores, n)) for members in _groups(labels)]
+        scores, large = self._scores(labels), len(labels) >= _REGIONS[0] * _FEWEST_WORDS
+        return [
+            f"mixed: {self._joined(sorted(members, key=lambda each: not self.telling[each])[: n - 1])}"
+            if large and len(members) and self.telling[members].mean() < _THEME
+            else self._joined(self._best(members, scores, n))
+            for members in _groups(labels)
+        ]
 
     def regions(self, labels: Ints, points: Floats) -> list[Region]:
         """Name only those groups whose words belong together, and tell of something."""

@@ -112,8 +112,8 @@ def _namer(embedding: Embedding, chosen: Words, projection: Projection) -> Namer
         signs = [np.where(ids < 0, 0, burstiness(corpus)[ids])]
     else:  # A word of narrow meaning has close neighbours, and training gives it a long vector.
         signs = [projection.neighbours.cosines[:, :10].sum(axis=1), embedding.lengths[chosen.rows].round(3)]
-    usable = ~_say_little(embedding, chosen.words)
-    return Namer.of(chosen.words, chosen.rows, projection.neighbours, signs, usable)
+    plain = _say_little(embedding, chosen.words)
+    return Namer.of(chosen.words, chosen.rows, projection.neighbours, signs, plain)
 
 
 class Spot(NamedTuple):
