@@ -88,9 +88,10 @@ def _extent(date: int | str) -> Period:
 def parse_periods(text: str) -> list[Period]:
     """Read periods written as `1790-1919,1920-2026` or `2019-01..2020-03-13,2020-03-14..2022`."""
     parts = [part.strip() for part in re.split("[,;]", text) if part.strip()]
-    periods = [_closed(part, months=False) for part in parts]
-    # Beside 2001-04, 2001-03 cannot be three years.
-    return [_closed(part, months=True) for part in parts] if _overlap(periods) else periods
+    as_years, as_months = ([_closed(part, months) for part in parts] for months in (False, True))
+    # Beside 2001-04, 2001-03 is a month. Beside 1909-19, 1900-09 is a slip that must be reported.
+    adjoin = all(earlier.stop == later.start for earlier, later in pairwise(sorted(as_months)))
+    return as_months if adjoin and _overlap(as_years) else as_years
 
 
 def ends_of(text: str, months: bool) -> tuple[str, str]:

@@ -7,9 +7,10 @@ from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS, Slicing
 from lexiscope_engine.analysis.discourse.a_la_carte import FITTED_USES, FITTED_WORDS, WINDOW
 from lexiscope_engine.analysis.discourse.collocates import fewest_meetings
 from lexiscope_engine.analysis.discourse.concepts import Concept
-from lexiscope_engine.analysis.discourse.courses import MOST_LEFT_OUT, Course, Courses
+from lexiscope_engine.analysis.discourse.courses import Course, Courses
 from lexiscope_engine.analysis.discourse.jackknife import FEWEST_USES
 from lexiscope_engine.analysis.discourse.keywords import LEAST_LIKELIHOOD, ORDERS
+from lexiscope_engine.analysis.discourse.pooling import MOST_LEFT_OUT
 from lexiscope_engine.analysis.texts.windows import Span
 from lexiscope_engine.paragraphs.models import about_recipe
 from lexiscope_engine.wording import counted, listed, probability, quoted

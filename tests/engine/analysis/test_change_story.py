@@ -54,6 +54,7 @@ def test_periods_are_read_as_people_type_them():
     ("text", "message"),
     [
         ("1900-1950,1950-1999", "overlap"),
+        ("1900-09,1909-19", "overlap"),
         ("1949-1900,1950-1999", "ends before it starts"),
         ("1900-1999", "at least two"),
         ("1900..1950-02-30,1960", "“1950-02-30” is not a date"),

@@ -14,7 +14,8 @@ from lexiscope.widgets.plot import Plot
 from lexiscope.widgets.theme import category, theme, tint
 from lexiscope.widgets.wording import short, signed
 from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS
-from lexiscope_engine.analysis.discourse.courses import Course, Courses, day_name
+from lexiscope_engine.analysis.discourse.courses import Course, Courses
+from lexiscope_engine.analysis.discourse.pooling import day_name
 from lexiscope_engine.compute.arrays import Floats
 from lexiscope_engine.curation.periods import Grain, Period, days_of, steps_of
 
