@@ -5,6 +5,7 @@ from pathlib import Path
 
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.formats import is_project
+from lexiscope_engine.formats.files.paths import real_path
 
 
 def add_force(parser: ArgumentParser) -> None:
@@ -20,14 +21,14 @@ def check_replaceable(output: Path, force: bool, *inputs: str | Path) -> None:
         if output.exists() and output.samefile(source):
             raise LexiscopeError(f"{output.name} is also the input. Choose another name for the output.")
         if source.is_dir() and any(
-            folder.exists() and folder.samefile(source) for folder in output.resolve().parents
+            folder.exists() and folder.samefile(source) for folder in real_path(output).parents
         ):
             from lexiscope_engine.formats.documents.listing import SUFFIXES, suffix_of
 
             if suffix_of(output.name) in SUFFIXES:
                 raise LexiscopeError(
                     f"{output.name} is in the folder of texts, where it is or would become a document. "
-                    f"Write it outside {source.resolve().name}."
+                    f"Write it outside {real_path(source).name}."
                 )
     if is_project(output) and not force and output.is_file() and output.stat().st_size:
         from lexiscope_engine.formats.project import is_plain

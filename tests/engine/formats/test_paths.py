@@ -2,11 +2,15 @@ import os
 import shutil
 from pathlib import Path
 
+import psutil
 import pytest
 
+from document_files import as_zip
 from lexiscope_engine.formats.documents import read_corpus
+from lexiscope_engine.formats.documents.listing import Listing
 from lexiscope_engine.formats.files.atomic import replacing
 from lexiscope_engine.formats.files.paths import of_any_length, portable_name
+from lexiscope_engine.progress import SILENT
 
 
 @pytest.mark.parametrize(
@@ -44,3 +48,17 @@ def test_a_text_deeper_than_windows_limit_is_written_and_read(tmp_path):
     corpus = read_corpus(tmp_path / "archive")
     assert (corpus.size, corpus.documents[0].name.startswith("Correspondence")) == (2, True)
     shutil.rmtree(of_any_length(tmp_path / "archive"))
+
+
+def test_a_folder_of_zips_is_read_without_holding_each_one_open(tmp_path):
+    for number in range(300):
+        (tmp_path / f"{number}.zip").write_bytes(as_zip({"book.txt": b"Book %d" % number}))
+    (tmp_path / "cut.zip").write_bytes(b"PK")
+    process = psutil.Process()
+    held = process.num_handles if os.name == "nt" else process.num_fds
+    before = held()
+    with Listing(SILENT) as listing:
+        listing.add(tmp_path)
+        assert held() < before + 100
+        assert {file.read() for file in listing.files} == {b"Book %d" % number for number in range(300)}
+        assert [each.name for each in listing.skipped if "damaged" in each.reason] == ["cut.zip"]

@@ -12,6 +12,7 @@ from lexiscope_engine.formats.documents.listing import Listing, Source, items_of
 from lexiscope_engine.formats.documents.options import ImportOptions
 from lexiscope_engine.formats.documents.reading import Reading
 from lexiscope_engine.formats.documents.sample import sample_corpus
+from lexiscope_engine.formats.files.paths import real_path
 from lexiscope_engine.progress import SILENT, Progress
 from lexiscope_engine.text.options import TextOptions
 from lexiscope_engine.wording import counted
@@ -86,7 +87,7 @@ def name_of(source: Source) -> str:
     items = items_of(source)
     if not items:
         raise LexiscopeError("No files were given. Choose a file or a folder.")
-    first = items[0].resolve() if isinstance(items[0], Path) else items[0]
+    first = real_path(items[0]) if isinstance(items[0], Path) else items[0]
     if not isinstance(first, Path) or (len(items) == 1 and first.is_dir()):
         return first.name or "Texts"
     return stem_of(first.name) if len(items) == 1 else first.parent.name or "Texts"

@@ -18,6 +18,7 @@ from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.formats.documents.dating import Dating, dates_in_names
 from lexiscope_engine.formats.documents.readers import ADVICE, READERS
 from lexiscope_engine.formats.files.archives import (
+    Unheld,
     check_swelling,
     decompress,
     member_name,
@@ -29,7 +30,7 @@ from lexiscope_engine.formats.files.archives import (
 )
 from lexiscope_engine.formats.files.compression import COMPRESSIONS, inner_name
 from lexiscope_engine.formats.files.decoding import OnDisk, UnreadableError, check_size, read_file
-from lexiscope_engine.formats.files.paths import of_any_length
+from lexiscope_engine.formats.files.paths import of_any_length, real_path
 from lexiscope_engine.progress import Progress
 from lexiscope_engine.text.scanning import check_text_size
 
@@ -115,7 +116,7 @@ class Listing(ExitStack):
         self.files: list[File] = []
         self.skipped: list[Skipped] = []
         self._progress = progress
-        self._folders: set[str] = set()
+        self._folders: set[Path] = set()
         self._text_bytes = 0
 
     def add(self, source: Source) -> None:
@@ -148,7 +149,7 @@ class Listing(ExitStack):
         self.files = sorted(dated, key=_order)
 
     def _add_folder(self, folder: Path, prefix: str) -> None:
-        if (real := os.path.realpath(folder)) in self._folders:
+        if (real := real_path(folder)) in self._folders:
             self.skipped.append(Skipped(prefix.rstrip("/"), "leads to a folder that has been read already."))
             return
         self._folders.add(real)
@@ -183,7 +184,9 @@ class Listing(ExitStack):
         try:
             if file.suffix == ".zip":
                 with unpacking(name):
-                    archive = self.enter_context(zipfile.ZipFile(path))
+                    archive = self.enter_context(
+                        zipfile.ZipFile(path if alone else Unheld(OnDisk(Path(path), size)))
+                    )
                 self._add_zip(archive, file, "" if alone else f"{name}/", 1)
             elif suffix_of(inner_name(name)) in _TARS:
                 with Path(path).open("rb") as packed:

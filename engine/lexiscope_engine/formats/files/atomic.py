@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lexiscope_engine.errors import LexiscopeError
-from lexiscope_engine.formats.files.paths import move_over, of_any_length
+from lexiscope_engine.formats.files.paths import move_over, of_any_length, real_path
 
 _NEXT_STEPS = {
     errno.ENOSPC: "Free some space or choose another disk.",
@@ -45,7 +45,7 @@ def check_writable(path: Path) -> None:
 
 @contextmanager
 def _drafting(path: Path) -> Iterator[tuple[Path, Path]]:
-    target = of_any_length(Path(os.path.realpath(path)))  # Write through a link rather than over it.
+    target = of_any_length(real_path(path))  # Write through a link rather than over it.
     before, after = f".{target.stem[:50]}.", f".part{target.suffix}"
     draft = target.parent / f"{before}{secrets.token_hex(4)}{after}"
     try:

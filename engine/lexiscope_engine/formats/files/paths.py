@@ -27,6 +27,14 @@ def of_any_length(path: Path) -> Path:
     return Path(rf"\\?\UNC{whole[1:]}" if whole.startswith("\\\\") else rf"\\?\{whole}")
 
 
+def real_path(path: Path) -> Path:
+    """Follow any links. Windows cannot tell for some drives, such as an encrypted vault's."""
+    try:
+        return Path(os.path.realpath(path))
+    except OSError:
+        return path.absolute()
+
+
 def move_over(path: Path, target: Path) -> None:
     """Windows refuses while either is open, and virus scanners and OneDrive open each new file briefly."""
     for pause in _PAUSES:
