@@ -128,7 +128,8 @@ def windows(prefix: Path) -> Iterator[Wine]:
 def run_python(*arguments: str) -> int:
     """Run the runtime's Python, with what the tests need."""
     wanted = [each for each in PROJECT["optional-dependencies"]["dev"] if not each.startswith(_NOT_FOR_TESTS)]
-    testing = kept(BUILD / "testing", wanted, lambda folder: install_wheels(folder, "pip", *wanted))
+    wanted.append("pip")  # The tests of run.py ask it for its settings.
+    testing = kept(BUILD / "testing", wanted, lambda folder: install_wheels(folder, *wanted))
     # That folder goes last, so that every package that is shipped is the one tested.
     (testing / "sitecustomize.py").write_text(
         "import os, sys\nsys.path.sort(key=lambda folder: folder == os.path.dirname(__file__))\n", "ascii"

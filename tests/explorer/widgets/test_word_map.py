@@ -83,7 +83,7 @@ def test_dragging_pans_without_clicking_and_labels_stay_put(plot, qtbot):
     assert len(before & set(placed(plot))) > 0.9 * len(before)
 
 
-def test_dots_labels_and_marks_can_be_clicked_and_hover_text_stays_text(plot):
+def test_dots_labels_and_marks_can_be_clicked_and_hover_text_stays_text(plot, qtbot):
     plot.set_points(CORNERS, ["<s>", "b", "", "d"], hover=lambda point: f"<b>{point}")
     plot.set_marks([Mark((0.5, 0.5), "middle", word="centre")])
     words, points = [], []
@@ -94,7 +94,7 @@ def test_dots_labels_and_marks_can_be_clicked_and_hover_text_stays_text(plot):
         QTest.mouseClick(plot.viewport(), LEFT, pos=place)
     assert (words, points) == (["<s>", "b", "centre"], [0, 1, 2])
     QTest.mouseMove(plot.viewport(), plot.pixel_of(3))
-    assert "&lt;b&gt;3" in QToolTip.text()
+    qtbot.waitUntil(lambda: "&lt;b&gt;3" in QToolTip.text())  # The system tells of the move in its own time.
 
 
 def test_the_lasso_and_the_legend_select_points(plot):

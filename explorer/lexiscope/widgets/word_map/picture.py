@@ -26,6 +26,7 @@ _MOST_CIRCLES = 2500
 _MOST_SHAPES = 6000
 _MOST_LABELS_TRIED = 900
 _FEW = 160
+_HANDFUL = 12
 _REGION_LINES = 6
 """Smaller regions take over the naming once they are this many lines of text across."""
 
@@ -178,7 +179,8 @@ class Picture(pg.GraphicsObject):  # type: ignore[misc]
         placed: list[Placed | None] = []
         for mark, dot in marks:
             label = place(room, mark, self.label(mark), dot, unit * 0.45, rings)
-            if label is None and mark.style == "chosen":  # It matters more than the dots that it would cover.
+            # The chosen word, or one of a handful, matters more than the dots that its label would cover.
+            if label is None and (mark.style == "chosen" or len(marks) <= _HANDFUL):
                 bare = Room(self._area.width(), self._area.height())
                 for box in [legend.getRect(), *(each.box for each in placed if each)]:
                     bare.take(cast(Box, box))
