@@ -41,7 +41,7 @@ class Manual(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Lexiscope manual")
         index = (MANUAL / "README.md").read_text("utf-8")
-        listed = re.findall(r"^## (.+)|^\| \[(.+?)\]\((.+?\.md)\)", index, re.MULTILINE)
+        listed = re.findall(r"^## (.+)|^- \[(.+?)\]\((.+?\.md)\)", index, re.MULTILINE)
         self._files = [file for _, _, file in listed]
         self.contents = side_list("Contents", (title or part.upper() for part, title, _ in listed))
         for place, file in enumerate(self._files):

@@ -6,7 +6,9 @@ from PySide6.QtCore import QUrl
 from lexiscope.dialogs.manual import page_html
 from lexiscope_resources import MANUAL
 
-FOR_DEVELOPERS = {"architecture.md", "building.md", "built-in-lessons.md", "performance.md"}
+FOR_DEVELOPERS = {
+    f"{name}.md" for name in ("architecture", "building", "built-in-lessons", "performance", "projects")
+}
 PAGES = [*MANUAL.glob("*.md"), *MANUAL.parent.glob("*.md")]
 
 
