@@ -59,8 +59,7 @@ class View(QWidget):
         self._timer = QTimer(self, singleShot=True, interval=1)  # Input and painting come first.
         self._timer.timeout.connect(self.prepare)
         self.build()
-        for panel in self.findChildren(JobPanel):
-            panel.retried.connect(self.invalidate)
+        self.adopt(self)
         workspace.changed.connect(self._follow)
         theme.changed.connect(self.invalidate)
         jobs.changed.connect(self._follow_library_job)
@@ -113,6 +112,11 @@ class View(QWidget):
         """Put a widget under the controls. Unlike `body`, it stays on show to be mended after an error."""
         self._layout.insertWidget(1, inputs)
         return inputs
+
+    def adopt(self, part: QWidget) -> None:
+        """Refresh when a panel within `part` asks to try again. Call this for a part made after `build`."""
+        for panel in part.findChildren(JobPanel):
+            panel.retried.connect(self.invalidate)
 
     def run(
         self,

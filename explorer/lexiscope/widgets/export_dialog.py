@@ -23,6 +23,7 @@ from lexiscope.widgets import export, values
 from lexiscope.widgets.basics import Label, button, choice, column, fill, row, wrap
 from lexiscope.widgets.plate import ONE_COLUMN, TWO_COLUMNS, Design, plate
 from lexiscope.widgets.rendering import DOTS_AN_INCH, FIGURE_FORMATS, Figure, figure_image
+from lexiscope.widgets.result_table.rows import is_missing
 from lexiscope.widgets.theme import theme
 from lexiscope_engine.errors import LexiscopeError
 
@@ -176,7 +177,7 @@ class ExportDialog(QDialog):
         self.cells.setHorizontalHeaderLabels(list(map(str, header)))
         for down, cells in enumerate(first[:_PREVIEWED_ROWS]):
             for across, cell in enumerate(cells[:_PREVIEWED_ROWS]):
-                text = f"{cell:.6g}" if isinstance(cell, float) else "" if cell is None else str(cell)
+                text = "" if is_missing(cell) else f"{cell:.6g}" if isinstance(cell, float) else str(cell)
                 self.cells.setItem(down, across, QTableWidgetItem(text))
         more = f"These are the first {_PREVIEWED_ROWS} rows. " * (len(first) > _PREVIEWED_ROWS)
         self.note.setText(f"{more}The file holds every row, with numbers in full.")

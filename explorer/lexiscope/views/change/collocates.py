@@ -48,7 +48,6 @@ class CollocatesPanel(QWidget):
     def __init__(self, view: View) -> None:
         super().__init__()
         self.view, self.panel, controls = view, JobPanel(view.workspace, view.jobs), ControlBar()
-        self.panel.retried.connect(view.invalidate)
         controls.add(
             "Window", view.bind("window", number(1, 100)), "How many words away a collocate may stand."
         )

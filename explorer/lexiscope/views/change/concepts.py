@@ -11,22 +11,21 @@ from lexiscope.state.workspace import Json
 from lexiscope.views.base import View
 from lexiscope.views.change.counted_lines import SHOWN, UNLIMITED, CountedLines, WithLines
 from lexiscope.views.change.course_figure import CourseFigure, course_colour, course_names
+from lexiscope.views.change.frequency import FrequencyFigure, WordFrequency
 from lexiscope.views.change.study import Study
-from lexiscope.views.change.trends import FrequencyFigure
 from lexiscope.widgets.basics import Label, button, choice, column, plain_tip, row, wrap
 from lexiscope.widgets.choosers import TickList
 from lexiscope.widgets.job_panel import JobPanel
 from lexiscope.widgets.result_table import Cell, Column, ResultTable
 from lexiscope.widgets.word_picker import WordPicker
 from lexiscope.widgets.wording import signed
-from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS, Slicing
+from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS
 from lexiscope_engine.analysis.change.story import story
 from lexiscope_engine.analysis.discourse.concepts import Saved, split_lines
 from lexiscope_engine.analysis.discourse.courses import Courses, members, track_concepts, track_in_series
 from lexiscope_engine.analysis.discourse.jackknife import FEWEST_USES
 from lexiscope_engine.analysis.maps.axes import preset_axes
 from lexiscope_engine.analysis.texts.passages import Passage, passage
-from lexiscope_engine.compute.arrays import Floats
 from lexiscope_engine.curation.fields import YEAR
 from lexiscope_engine.paragraphs.concepts import about_courses, about_frequency
 from lexiscope_engine.progress import Progress
@@ -56,7 +55,6 @@ class ConceptsPanel(QWidget):
     def __init__(self, view: View) -> None:
         super().__init__()
         self.view, self.panel = view, JobPanel(view.workspace, view.jobs)
-        self.panel.retried.connect(view.invalidate)
         self._boxes = {
             "followed": WordPicker(view.workspace, view.jobs),
             "others": WordPicker(view.workspace, view.jobs),
@@ -90,7 +88,6 @@ class ConceptsPanel(QWidget):
         self._trend.setAccessibleName("Trend")
         self._inputs, self.frequency = wrap(inputs), FrequencyFigure()
         self._rates = JobPanel(view.workspace, view.jobs)
-        self._rates.retried.connect(view.invalidate)
         self._rates.body.addWidget(self.frequency)
         self._rates.body.addLayout(row(button("Counts and lines", self._open_counts, "link"), None))
         self._rates.hide()
@@ -115,7 +112,7 @@ class ConceptsPanel(QWidget):
         ):
             widget.setVisible(shown)
         if counting:
-            self._count(study, word)
+            self._rates.recall((study, word), partial(WordFrequency.of, study, word), self.frequency.display)
             return
         self._event.setVisible(dated)
         for box in self._boxes.values():
@@ -141,16 +138,8 @@ class ConceptsPanel(QWidget):
         return (
             about_courses(self.panel.result)
             if self._rates.isHidden()
-            else about_frequency(self._rates.result[0])
+            else about_frequency(self._rates.result.word)
         )
-
-    def _count(self, study: Study, word: str) -> None:
-        def work(progress: Progress) -> tuple[str, Slicing, Floats, Floats]:
-            word_ids = np.array([study.sliced.corpus.word_id(word)])
-            middles, rates = study.usage(progress).per_million(word_ids, 48)
-            return word, study.sliced, middles, rates[0]
-
-        self._rates.recall((study, word), work, lambda found: self.frequency.show_frequency(*found))
 
     def _open_counts(self) -> None:
         word, slicing = self._rates.result[:2]

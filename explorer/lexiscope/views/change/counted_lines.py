@@ -22,7 +22,6 @@ UNLIMITED: Json = {"first": None, "last": None, "field": "", "value": "", "near"
 class CountedLines(JobPanel):
     def __init__(self, view: View) -> None:
         super().__init__(view.workspace, view.jobs)
-        self.retried.connect(view.invalidate)
         self._asked_for: tuple[Slicing, int, Json] | None = None
         self.heading, self.figures = Label(role="heading", wrap=True), Label(role="muted", wrap=True)
         self.sentences = TypicalSentences(view.workspace)

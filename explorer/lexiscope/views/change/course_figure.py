@@ -65,8 +65,7 @@ class CourseFigure(Plot):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def table(self) -> tuple[list[str], list[list[object]]]:
-        header, rows = self._found.table() if self._found else ([], [])
-        return header, [["" if cell is None or cell != cell else cell for cell in row] for row in rows]
+        return self._found.table() if self._found else ([], [])
 
     def display(self, found: Courses) -> None:
         self._found, slicing, count = found, found.slicing, len(found.courses)

@@ -37,7 +37,6 @@ class KeywordsPanel(QWidget):
     def __init__(self, view: View) -> None:
         super().__init__()
         self.view, self.panel = view, JobPanel(view.workspace, view.jobs)
-        self.panel.retried.connect(view.invalidate)
         lone = view.bind("one_source", QCheckBox("Include one source’s own words"))
         lone.setToolTip(
             plain_tip("Words with over half their uses from one author or text, such as a hero’s name.")

@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from lexiscope.views.base import View
 from lexiscope.views.change import report_page
+from lexiscope.views.change.collocates import CollocatesPanel
+from lexiscope.views.change.frequency import FrequencyFigure
 from lexiscope.views.change.notes import HEADER, Note, notes_on
 from lexiscope.views.change.report_page import Chapter
 from lexiscope.views.change.sense_figure import SenseFigure
 from lexiscope.views.change.sense_query import SenseQuery
 from lexiscope.views.change.study import Study
-from lexiscope.views.change.trends import FrequencyFigure
 from lexiscope.widgets.basics import button, row
 from lexiscope.widgets.file_dialogs import ask_where_to_save
 from lexiscope.widgets.messages import complaining
@@ -71,7 +72,7 @@ class Reports(QWidget):
         view, study, notes = self._view, self._study, self._notes
         if study is None or not (path := ask_where_to_save(self, title, {".html": "Web page"})):
             return
-        settings = view.workspace.settings("change/story")
+        settings = CollocatesPanel.defaults | view.workspace.settings("change/story")
         queries = [SenseQuery.of(view.workspace, study, word, settings) for word in words]
         view.jobs.submit(
             partial(report_page.gather, queries, notes, settings),
@@ -88,10 +89,10 @@ class Reports(QWidget):
         """Figures are painted on this thread, and so a word at a time."""
         if len(figures) < len(chapters):
             chapter, shares, frequency = chapters[len(figures)], SenseFigure(), FrequencyFigure()
-            if chapter.told is not None:
+            if chapter.told and chapter.frequency:
                 shares.display(chapter.told)
                 shares.resize(_SHARES)
-                frequency.show_frequency(chapter.word, study.sliced, *chapter.frequency)
+                frequency.display(chapter.frequency)
                 frequency.resize(_FREQUENCY)
                 frequency.grab()  # This lays it out.
             drawn = (figure_svg(shares), figure_svg(frequency)) if chapter.told else (b"", b"")

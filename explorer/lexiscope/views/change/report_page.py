@@ -1,25 +1,26 @@
 """A report as one web page, which needs no other file and runs no script."""
 
-import base64
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
 from html import escape
 from itertools import zip_longest
+from string import Template
 from typing import NamedTuple
 
-import numpy as np
-
 from lexiscope.state.workspace import Json
+from lexiscope.views.change.frequency import WordFrequency
 from lexiscope.views.change.listing import gloss
 from lexiscope.views.change.notes import Note
 from lexiscope.views.change.sense_figure import about_share, sense_colour
 from lexiscope.views.change.sense_query import SenseQuery, SensesBySlice
 from lexiscope.views.change.study import Study
 from lexiscope.views.change.verdict import counting_verdict, standing
+from lexiscope.widgets.theme import LIGHT
+from lexiscope.widgets.web.pieces import data_url
 from lexiscope_engine.analysis.change.ranking import Change
 from lexiscope_engine.analysis.discourse.collocates import Collocate, collocates
 from lexiscope_engine.analysis.texts.passages import Passage, source_of
 from lexiscope_engine.analysis.texts.windows import Span
-from lexiscope_engine.compute.arrays import Floats
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.paragraphs.change import about_slices, about_test, about_verdict
 from lexiscope_engine.paragraphs.concepts import about_collocates
@@ -27,21 +28,9 @@ from lexiscope_engine.paragraphs.references import with_references
 from lexiscope_engine.paragraphs.word_senses import about_finding, about_outcome, about_shares
 from lexiscope_engine.progress import Progress
 from lexiscope_engine.wording import counted, listed, some
+from lexiscope_resources import FOLDER
 
 _QUOTED, _COLLOCATES, _SIDE_BY_SIDE = 6, 10, 4
-_STYLE = """
-body { font: 17px/1.5 Georgia, serif; color: #1b2130; background: #fff; max-width: 46em; margin: 2em auto;
-  padding: 0 1em; overflow-wrap: break-word }
-h1, h2, h3, h4, table, nav, figcaption, cite, .quiet { font-family: system-ui, sans-serif }
-h2 { margin-top: 2em; border-bottom: 1px solid #ccd1dc } h4 { margin-bottom: .3em }
-figure { margin: 1em 0; break-inside: avoid } img { max-width: 100% }
-table { border-collapse: collapse; width: 100%; font-size: .82em; margin: 1em 0 }
-th, td { text-align: left; vertical-align: top; padding: .25em .6em; border-bottom: 1px solid #e1e4eb }
-blockquote { margin: .6em 0; padding-left: 1em; border-left: 3px solid #e1e4eb; break-inside: avoid }
-cite, figcaption, .quiet { display: block; font-size: .8em; font-style: normal; color: #5c6575 }
-mark { background: #dfe6fd; font-weight: bold } a { color: #3b5bdb }
-.note { background: #f5f6f9; padding: .6em 1em } .reference { padding-left: 2em; text-indent: -2em }
-"""
 
 
 class Chapter(NamedTuple):
@@ -53,14 +42,14 @@ class Chapter(NamedTuple):
     told: SensesBySlice | None = None
     collocates: Sequence[Collocate] = ()
     counting: tuple[Span, str] = Span(), "logdice"
-    frequency: tuple[Floats, Floats] = np.zeros(0), np.zeros(0)
+    frequency: WordFrequency | None = None
 
 
 def gather(
     queries: Sequence[SenseQuery], notes: Mapping[str, Note], settings: Json, progress: Progress
 ) -> list[Chapter]:
-    span = Span(window=settings.get("window", Span.window), side=settings.get("side", Span.side))
-    sort, chapters = settings.get("strength", "logdice"), []
+    span = Span(window=settings["window"], side=settings["side"])
+    sort, chapters = settings["strength"], []
     for query in progress.each("Reading the words", queries):
         study, word, quiet = query.study, query.word, progress.part(1, 1)
         note, slicing = notes.get(word, Note()).text, study.sliced
@@ -74,9 +63,9 @@ def gather(
                 raise
             chapters.append(Chapter(word, note, str(error)))
             continue
-        middles, rates = study.usage(quiet).per_million(np.array([told.found.uses.word_id]), 48)
+        frequency = WordFrequency.of(study, word, quiet)
         change = study.ranking(quiet)[word] if len(slicing) > 1 else None
-        chapters.append(Chapter(word, note, "", change, told, near, (span, sort), (middles, rates[0])))
+        chapters.append(Chapter(word, note, "", change, told, near, (span, sort), frequency))
     return chapters
 
 
@@ -88,11 +77,6 @@ def page(
     links = ", ".join(f"<a href='#word-{n}'>{escape(each.word)}</a>" for n, each in enumerate(chapters))
     methods, *references = with_references(_methods(study, chapters, progress)).split("\n\n")
     parts = [
-        "<!DOCTYPE html><html lang='en'><head><meta charset='utf-8'>",
-        "<meta name='viewport' content='width=device-width, initial-scale=1'>",
-        "<meta http-equiv='Content-Security-Policy' content=\"default-src 'none'; img-src data:; "
-        "style-src 'unsafe-inline'\">",
-        f"{_tag('title', title)}<style>{_STYLE}</style></head><body>{_tag('h1', title)}",
         _tag("p", corpus.credit, "quiet"),
         f"<nav>{links}</nav>" * (len(chapters) > 1),
         *(
@@ -103,9 +87,9 @@ def page(
         _tag("h2", "Methods"),
         *(_tag("p", each) for each in methods.split("\n")),
         *(_tag("p", each, "reference") if n else _tag("h2", each) for n, each in enumerate(references)),
-        "</body></html>",
     ]
-    return "\n".join(filter(None, parts))
+    template = Template((FOLDER / "web" / "report.html").read_text("utf-8"))
+    return template.substitute(asdict(LIGHT), title=escape(title), body="\n".join(filter(None, parts)))
 
 
 def _chapter(number: int, chapter: Chapter, figures: tuple[bytes, bytes], titled: bool) -> list[str]:
@@ -151,10 +135,7 @@ def _chapter(number: int, chapter: Chapter, figures: tuple[bytes, bytes], titled
         ]
         for name in slicing.names
     }
-    lists, names = (
-        {name: each for name, each in lists.items() if each},
-        [name for name in lists if lists[name]],
-    )
+    names = [name for name, words in lists.items() if words]
     for first in range(0, len(names), _SIDE_BY_SIDE):
         header = names[first : first + _SIDE_BY_SIDE]
         parts.append(_table(header, zip_longest(*(lists[name] for name in header), fillvalue="")))
@@ -191,7 +172,7 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def _figure(svg: bytes, caption: str) -> str:
-    source = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
+    source = data_url("image/svg+xml", svg)
     return f"<figure><img src='{source}' alt='{escape(caption)}'>{_tag('figcaption', caption)}</figure>"
 
 

@@ -89,8 +89,8 @@ class SenseFigure(Drawing):
                 sense.name,
                 ", ".join(sense.stand_ins),
                 ", ".join(sense.collocates),
+                *row[1:],
             ]
-            + ["" if each != each else each for each in row[1:]]
             for sense in self.told.found
             for row in self.told.of(sense.number)
         ]

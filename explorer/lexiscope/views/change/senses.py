@@ -42,18 +42,6 @@ _COLUMNS = (
 )
 
 
-class _Panel(EncoderPanel):
-    """Offers a way out of corrections that cannot be read."""
-
-    afresh: Callable[[], object] | None = None
-
-    def show_error(self, error: LexiscopeError) -> None:
-        if self.afresh and isinstance(error, DamagedCorrectionsError):
-            self.explain(str(error), ("Start afresh", self.afresh))
-        else:
-            super().show_error(error)
-
-
 class SensesPanel(QWidget):
     """For a page whose defaults include this class's. `sense` is a word, a sense's number and a slice."""
 
@@ -62,9 +50,7 @@ class SensesPanel(QWidget):
     def __init__(self, view: View) -> None:
         super().__init__()
         self._sense = 1
-        self.view, self.panel, self.controls = view, _Panel(view.workspace, view.jobs), ControlBar()
-        self.panel.retried.connect(view.invalidate)
-        self.panel.afresh = self._start_afresh
+        self.view, self.panel, self.controls = view, EncoderPanel(view.workspace, view.jobs), ControlBar()
         self.controls.setParent(self)  # Adding a control shows the bar, which must not open as a window.
         self._among = self.controls.add("Among", choice({"": "All documents"}, 14), _AMONG)
         self._among.currentIndexChanged.connect(lambda: view.configure(among=self._among.currentData()))
@@ -90,7 +76,6 @@ class SensesPanel(QWidget):
         self.sentences = SenseSentences(view)
         self.sentences.corrected.connect(self._correct)
         self.sentences.widened.connect(lambda: self._choose(self._sense, None))
-        self.sentences.panel.retried.connect(view.invalidate)
         main = wrap(column(self.figure, self.table, actions, stretch=self.figure, gap=4))
         main.setContentsMargins(0, 0, 10, 0)
         self.panel.body.addWidget(split((main, 3), (self.sentences, 2)))
@@ -116,7 +101,13 @@ class SensesPanel(QWidget):
 
         if not judged:
             self.opinion.stop()
-        self.panel.recall(query, lambda progress: (query(progress), subgroups(study, progress)), show, show)
+        self.panel.recall(
+            query,
+            lambda progress: (query(progress), subgroups(study, progress)),
+            show,
+            show,
+            failed=self._explain,
+        )
 
     def methods(self, vectors_told: bool = False) -> str:
         """Return the sentences that follow those on the corpus and its slices."""
@@ -124,6 +115,13 @@ class SensesPanel(QWidget):
         encoder, opinion = told.found.uses.encoder, self.opinion.result
         judged = f" {about_contextual(encoder, opinion, told.slicing)}" if encoder and opinion else ""
         return about_word_senses(told.found, told.slicing, told.among, vectors_told) + judged
+
+    def _explain(self, error: LexiscopeError) -> None:
+        """Offer a way out of corrections that cannot be read."""
+        if isinstance(error, DamagedCorrectionsError):
+            self.panel.explain(str(error), ("Start afresh", self._start_afresh))
+        else:
+            self.panel.show_error(error)
 
     def _show(self, told: SensesBySlice, groups: dict[str, str]) -> None:
         fill(self._among, {"": "All documents"} | groups, told.among)

@@ -114,6 +114,7 @@ class StoryView(ChangePage):
         if name not in self.panels:
             self.panels[name] = _PANELS[name][1](self)
             self.body.addWidget(self.panels[name], 1)
+            self.adopt(self.panels[name])
         for each, panel in self.panels.items():
             panel.setVisible(each == name)
         self.panels[name].display(study, word)

@@ -1,15 +1,35 @@
 """How often a word is used, slice by slice or year by year."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pyqtgraph as pg
 
 from lexiscope.views.change.colours import slice_colours
+from lexiscope.views.change.study import Study
 from lexiscope.widgets.plot import Plot
 from lexiscope.widgets.theme import tint
 from lexiscope.widgets.wording import short
 from lexiscope_engine.analysis.change.slices import Slicing
 from lexiscope_engine.compute.arrays import Floats
 from lexiscope_engine.curation.periods import in_years
+from lexiscope_engine.progress import Progress
+
+_BARS = 48
+
+
+class WordFrequency(NamedTuple):
+    word: str
+    slicing: Slicing
+    middles: Floats
+    rates: Floats
+    """Uses in a million tokens, around each of the `middles`."""
+
+    @classmethod
+    def of(cls, study: Study, word: str, progress: Progress) -> "WordFrequency":
+        word_ids = np.array([study.sliced.corpus.word_id(word)])
+        middles, rates = study.usage(progress).per_million(word_ids, _BARS)
+        return cls(word, study.sliced, middles, rates[0])
 
 
 class FrequencyFigure(Plot):
@@ -22,7 +42,8 @@ class FrequencyFigure(Plot):
     def table(self) -> tuple[list[str], list[list[object]]]:
         return self._table
 
-    def show_frequency(self, word: str, slicing: Slicing, middles: Floats, rates: Floats) -> None:
+    def display(self, frequency: WordFrequency) -> None:
+        word, slicing, middles, rates = frequency
         self.set_axis_titles(f"Uses of “{short(word)}” in a million tokens, coloured by slice", "")
         self.plotItem.clear()
         axis, every = self.plotItem.getAxis("bottom"), -(-len(slicing) // 8)
