@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
+from lexiscope.state.links import show_lines, show_pair
 from lexiscope.state.workspace import Topic
 from lexiscope.views.base import Need, View
 from lexiscope.widgets.basics import Label, button, column, plain_tip, row, wrap
@@ -15,7 +16,7 @@ from lexiscope.widgets.result_table import Cell, Column, ResultTable
 from lexiscope.widgets.sparkline import Sparkline
 from lexiscope_engine.analysis.texts.concordance import Concordance, concordance
 from lexiscope_engine.analysis.texts.frequency import Frequency, frequency
-from lexiscope_engine.analysis.texts.passages import Passage, examples, passage, spread
+from lexiscope_engine.analysis.texts.passages import Passage, examples, spread
 from lexiscope_engine.analysis.words.neighbours import Neighbour, neighbours
 from lexiscope_engine.analysis.words.wordnet import RELATIONS, relations
 from lexiscope_engine.corpus import Corpus
@@ -69,8 +70,7 @@ def _profile(model: Embedding | None, corpus: Corpus | None, word: str, progress
 
 
 def _of_phrase(typed: str, found: Concordance) -> _Profile:
-    some = found.take(spread(np.arange(len(found)), 24))
-    passages = [passage(found.corpus, range(*ends), 8) for ends in zip(some.starts, some.stops, strict=True)]
+    passages = [found.passage(match, 8) for match in spread(np.arange(len(found)), 24)]
     why = f"Found {counted(len(found), 'time')}. It is not counted as one word, so it has no neighbours."
     return _Profile(typed, [], [], why, None, passages, "")
 
@@ -100,7 +100,7 @@ class WordPanel(View):
         self.neighbours.cell_clicked.connect(self._explain)
         self.why_no_neighbours = Label(role="muted", wrap=True)
         self.passages = PassageList(self.workspace, "In the text")
-        self._all_uses = button("All uses", lambda: self.workspace.show("concordance", query=""), "link")
+        self._all_uses = button("All uses", lambda: show_lines(self.workspace, query=""), "link")
 
         self.body.addLayout(column(self.title, self.uses, self._years, gap=3))
         self.body.addWidget(self.why_no_neighbours)
@@ -152,6 +152,4 @@ class WordPanel(View):
 
     def _explain(self, row: int, column: int) -> None:
         if column == 2:
-            self.workspace.show(
-                "pair", first=self.title.text(), second=self.neighbours.rows[row][0], list="shared"
-            )
+            show_pair(self.workspace, self.title.text(), self.neighbours.rows[row][0])

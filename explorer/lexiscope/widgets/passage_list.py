@@ -7,11 +7,13 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QTextCursor
 from PySide6.QtWidgets import QTextBrowser
 
+from lexiscope.state.links import show_passage
 from lexiscope.state.workspace import Workspace
 from lexiscope.widgets.basics import plain_tip
 from lexiscope.widgets.colours import ink
 from lexiscope.widgets.export import show_export_menu
 from lexiscope.widgets.theme import theme
+from lexiscope.widgets.toast import Toast
 from lexiscope.widgets.wording import short
 from lexiscope_engine.analysis.texts.passages import Passage
 
@@ -62,10 +64,6 @@ class PassageList(QTextBrowser):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         show_export_menu(self, self.createStandardContextMenu())
 
-    def open(self, passage: Passage) -> None:
-        """Show a passage in its document."""
-        self._workspace.show("corpus", list="Documents", filter="", position=passage.position)
-
     def lead(self, number: int) -> str:
         """Return markup to stand before a passage. Its links are the subclass's to `follow`."""
         return ""
@@ -80,7 +78,9 @@ class PassageList(QTextBrowser):
         self.verticalScrollBar().setValue(scrolled)
 
     def follow(self, link: QUrl) -> None:
-        self.open(self.passages[int(link.toString())])
+        passage = self.passages[int(link.toString())]
+        if not show_passage(self._workspace, passage):
+            Toast(self, f"{passage.document.name} has since been changed or left out.")
 
     def _draw(self) -> None:
         colours, paragraphs = theme.colours, []

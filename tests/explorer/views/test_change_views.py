@@ -50,7 +50,7 @@ def test_a_date_opens_its_document(century):
     century.click(sentences.viewport(), sentences.cursorRect(cursor).center())
     century.settle()
     assert century.workspace.view == "corpus"
-    assert century.workspace.settings("corpus")["document"] == sentences.passages[0].document.year - 1900
+    assert century.view.reader.title.text() == sentences.passages[0].document.name
 
 
 def test_dragging_a_boundary_flags_a_thin_slice_before_anything_runs(century):

@@ -18,6 +18,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 import regex
 
+from lexiscope_engine.analysis.texts.passages import Passage, passage
 from lexiscope_engine.analysis.texts.phrase_parts import find_parts, parts_of
 from lexiscope_engine.compute.arrays import Bools, Ints, ranges, top
 from lexiscope_engine.corpus import Corpus, Document
@@ -75,6 +76,10 @@ class Concordance:
         right = text.span(last + _REACH)[1] if last + _REACH < closing else text.byte_offsets[document + 1]
         cuts = (max(left, start - 500), start), (start, stop), (stop, min(right, stop + 500))
         return Line(self.corpus.documents[document], *(" ".join(text.decode(*cut).split()) for cut in cuts))
+
+    def passage(self, match: int, reach: int) -> Passage:
+        """Return a match, marked in its sentence."""
+        return passage(self.corpus, range(self.starts[match], self.stops[match]), reach)
 
     def sorted(self, order: Order) -> "Concordance":
         """Sort alphabetically by the words that lead away from the match on one side, and then by year."""

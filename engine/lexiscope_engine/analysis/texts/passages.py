@@ -23,6 +23,8 @@ class Passage:
     position: int
     """The position of the first marked token."""
     pieces: tuple[str, ...]
+    offset: int
+    """The byte of its document at which that token starts. Unlike the position, it survives an edit."""
 
     @property
     def text(self) -> str:
@@ -45,7 +47,19 @@ def passage(corpus: Corpus, marked: Sequence[int], reach: int = 25) -> Passage:
     after = text.decode(cuts[-1], min(text.byte_offsets[document + 1], next_token, cuts[-1] + 12))
     pieces[0] = ("… " if first > start else _OPENING.findall(before)[0]) + pieces[0]
     pieces[-1] += " …" if last < stop - 1 else _CLOSING.findall(after)[0]
-    return Passage(corpus.documents[document], marks[0], tuple(_SPACES.sub(" ", piece) for piece in pieces))
+    folded = tuple(_SPACES.sub(" ", piece) for piece in pieces)
+    return Passage(corpus.documents[document], marks[0], folded, cuts[1] - int(text.byte_offsets[document]))
+
+
+def position_in(corpus: Corpus, found: Passage) -> int | None:
+    """Return a passage's position in any corpus that has its document, such as an edited copy."""
+    number = next((number for number, each in enumerate(corpus.documents) if each is found.document), None)
+    if number is None or not corpus.multiplicity[number]:
+        return None
+    text = corpus.text
+    first, stop = text.token_offsets[number : number + 2].tolist()
+    later = int(np.searchsorted(text.starts[first:stop], text.byte_offsets[number] + found.offset, "right"))
+    return first + max(later - 1, 0) if stop > first else None
 
 
 def source_of(document: Document) -> str:

@@ -7,9 +7,10 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from lexiscope.state.links import show_lines
 from lexiscope.state.workspace import Json
 from lexiscope.views.base import View
-from lexiscope.views.change.counted_lines import SHOWN, UNLIMITED, CountedLines, WithLines
+from lexiscope.views.change.counted_lines import SHOWN, CountedLines, WithLines
 from lexiscope.views.change.course_figure import CourseFigure, course_colour, course_names
 from lexiscope.views.change.frequency import FrequencyFigure, WordFrequency
 from lexiscope.views.change.study import Study
@@ -25,7 +26,7 @@ from lexiscope_engine.analysis.discourse.concepts import Saved, split_lines
 from lexiscope_engine.analysis.discourse.courses import Courses, members, track_concepts, track_in_series
 from lexiscope_engine.analysis.discourse.jackknife import FEWEST_USES
 from lexiscope_engine.analysis.maps.axes import preset_axes
-from lexiscope_engine.analysis.texts.passages import Passage, passage
+from lexiscope_engine.analysis.texts.passages import Passage
 from lexiscope_engine.curation.fields import YEAR
 from lexiscope_engine.paragraphs.concepts import about_courses, about_frequency
 from lexiscope_engine.progress import Progress
@@ -143,7 +144,7 @@ class ConceptsPanel(QWidget):
 
     def _open_counts(self) -> None:
         word, slicing = self._rates.result[:2]
-        self.view.workspace.show("concordance", **UNLIMITED, query=word, counts=slicing.field or YEAR)
+        show_lines(self.view.workspace, query=word, counts=slicing.field or YEAR)
 
     @property
     def _saved(self) -> Saved:
@@ -211,9 +212,7 @@ class ConceptsPanel(QWidget):
 
         def find(progress: Progress) -> list[Passage]:
             uses = found.evidence(course, number, SHOWN, progress)
-            return [
-                passage(uses.corpus, range(*ends), 12) for ends in zip(uses.starts, uses.stops, strict=True)
-            ]
+            return [uses.passage(match, 12) for match in range(len(uses))]
 
         sources = counted(point.witnesses or 0, *slicing.witnesses().noun)
         figures = f"{counted(point.uses or 0, 'use')}, in {sources}."

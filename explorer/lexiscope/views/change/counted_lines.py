@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 
+from lexiscope.state.links import show_lines
 from lexiscope.state.workspace import Json
 from lexiscope.views.base import View
 from lexiscope.views.change.sentences import TypicalSentences
@@ -16,7 +17,6 @@ from lexiscope_engine.analysis.texts.passages import Passage
 from lexiscope_engine.progress import Progress
 
 SHOWN = 30
-UNLIMITED: Json = {"first": None, "last": None, "field": "", "value": "", "near": "", "group": None}
 
 
 class CountedLines(JobPanel):
@@ -62,7 +62,7 @@ class CountedLines(JobPanel):
             limits = {"field": slicing.field, "value": slicing.names[number]}
         if not slicing.ordered and not slicing.field:
             workspace.choose(next(each for each in workspace.corpora if each.name == slicing.names[number]))
-        workspace.show("concordance", **UNLIMITED | limits | search)
+        show_lines(workspace, **limits | search)
 
 
 class WithLines(QSplitter):

@@ -43,17 +43,3 @@ class TypicalSentences(PassageList):
         return [self._kind, *header, "source"], [
             [name, *row] for name, row in zip(self._groups, rows, strict=True)
         ]
-
-    def open(self, passage: Passage) -> None:
-        """Open a document in its own corpus. Compared corpora were joined, so their positions differ."""
-        workspace = self._workspace
-        for corpus in sorted(workspace.corpora, key=lambda corpus: corpus is not workspace.corpus):
-            for number, document in enumerate(corpus.documents):
-                if document is passage.document:
-                    first, stop = corpus.text.token_offsets[number : number + 2]
-                    workspace.choose(corpus)
-                    exact = passage.position if first <= passage.position < stop else None
-                    workspace.show(
-                        "corpus", list="Documents", filter="", document=number, page=0, position=exact
-                    )
-                    return

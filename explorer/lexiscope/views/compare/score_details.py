@@ -7,6 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 
 from lexiscope.state.jobs import Jobs
+from lexiscope.state.links import show_pair
 from lexiscope.state.workspace import Workspace
 from lexiscope.widgets.basics import Label, plain_tip, row
 from lexiscope.widgets.job_panel import JobPanel
@@ -185,4 +186,4 @@ class ScoreDetails(JobPanel):
         if self._score and self._model in self._workspace.all_models:
             first, second = self._score.test.items[item]
             self._workspace.choose(self._model)
-            self._workspace.show("pair", first=first, second=second, list="shared")
+            show_pair(self._workspace, first, second)

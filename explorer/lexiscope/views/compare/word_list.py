@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from PySide6.QtWidgets import QCheckBox
 
+from lexiscope.state.links import show_pair
 from lexiscope.state.workspace import Json, Topic
 from lexiscope.views.base import View
 from lexiscope.widgets.basics import Label, button, choice, fill, row
@@ -103,7 +104,7 @@ class WordListView(View):
     def _explain(self) -> None:
         if cell := self.heat_map.current:
             grid = self.heat_map.grid
-            self.workspace.show("pair", first=grid.rows[cell[0]], second=grid.columns[cell[1]], list="shared")
+            show_pair(self.workspace, grid.rows[cell[0]], grid.columns[cell[1]])
 
 
 def _verdict(odd: Answer, runner_up: Answer) -> str:

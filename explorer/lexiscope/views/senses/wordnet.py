@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from PySide6.QtWidgets import QSizePolicy
 
+from lexiscope.state.links import show_pair
 from lexiscope.state.workspace import Json
 from lexiscope.views.base import Need, View
 from lexiscope.views.senses.family import Family
@@ -171,4 +172,4 @@ class WordNetView(View):
     def _explain(self, place: int, column: int) -> None:
         _, word, cosine = self.related.rows[place]
         if column == 2 and cosine.value is not None:
-            self.workspace.show("pair", first=self._entry.word, second=word.value, list="shared")
+            show_pair(self.workspace, self._entry.word, word.value)

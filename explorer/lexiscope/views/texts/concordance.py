@@ -7,6 +7,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 from PySide6.QtWidgets import QLineEdit
 
+from lexiscope.state.links import show_document
 from lexiscope.state.workspace import Json, Topic
 from lexiscope.views.base import Need, View
 from lexiscope.views.texts.lines import ORDERS, Lines
@@ -19,7 +20,7 @@ from lexiscope.widgets.result_table import Cell, Column, ResultTable
 from lexiscope.widgets.word_picker import WordPicker
 from lexiscope_engine.analysis.discourse.breakdown import DECADE, MONTH, Tally, counts_by, in_group, sorted_by
 from lexiscope_engine.analysis.texts.concordance import Concordance, concordance
-from lexiscope_engine.analysis.texts.passages import passage, spread
+from lexiscope_engine.analysis.texts.passages import spread
 from lexiscope_engine.analysis.texts.windows import Span
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.curation.fields import DATE, NAME, YEAR
@@ -229,7 +230,7 @@ class ConcordanceView(View):
 
     def _show_sentence(self, row: int) -> None:
         if found := self.lines.found:
-            shown = passage(found.corpus, range(found.starts[row], found.stops[row]), reach=30)
+            shown = found.passage(row, reach=30)
             self.source.setText(
                 " · ".join(dict.fromkeys([shown.document.label, *list(shown.document.metadata.values())[:3]]))
             )
@@ -237,6 +238,4 @@ class ConcordanceView(View):
 
     def _read(self, row: int) -> None:
         if self.lines.found and row >= 0:
-            self.workspace.show(
-                "corpus", list="Documents", filter="", position=int(self.lines.found.starts[row])
-            )
+            show_document(self.workspace, position=int(self.lines.found.starts[row]))

@@ -8,6 +8,7 @@ from typing import ClassVar
 import numpy as np
 from PySide6.QtWidgets import QSizePolicy
 
+from lexiscope.state.links import show_document
 from lexiscope.state.workspace import Json, Topic
 from lexiscope.views.base import Need, View
 from lexiscope.widgets.basics import Label, button, choice, column, fill, row
@@ -103,11 +104,7 @@ class DocumentMapView(View):
         self.nearest.row_activated.connect(lambda row: self.configure(document=self._numbers[row]))
         self.shared = Label(role="muted", wrap=True)
         self.side = JobPanel(self.workspace, self.jobs)
-        read = button(
-            "Read",
-            lambda: self.workspace.show("corpus", list="Documents", document=self._chosen, position=None),
-            "link",
-        )
+        read = button("Read", lambda: show_document(self.workspace, self._chosen), "link")
         title = row(self.heading, read, stretch=self.heading)
         self.side.body.addLayout(
             column(title, self.about, self.nearest, self.shared, stretch=self.nearest, gap=4)
