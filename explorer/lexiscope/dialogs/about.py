@@ -3,13 +3,14 @@
 from importlib.metadata import version
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from lexiscope.desktop import add_shortcut
 from lexiscope.state.bug_report import bug_report
 from lexiscope.state.jobs import Jobs
 from lexiscope.state.workspace import Workspace
 from lexiscope.widgets.basics import Label, button, column, row
+from lexiscope.widgets.dialog import Dialog
 from lexiscope.widgets.messages import complaining, inform
 from lexiscope_engine.formats.documents.sample import CREDIT
 
@@ -24,10 +25,9 @@ _CREDITS = (
 )
 
 
-class About(QDialog):
+class About(Dialog):
     def __init__(self, workspace: Workspace, jobs: Jobs, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("About Lexiscope")
+        super().__init__("About Lexiscope", parent)
         title = Label(f"Lexiscope {version('lexiscope')}", "title")
         credits = (Label(credit, "muted", wrap=True) for credit in _CREDITS)
         close = row(None, button("Close", self.accept))

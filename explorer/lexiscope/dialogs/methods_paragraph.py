@@ -2,25 +2,24 @@
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QDialog, QPlainTextEdit
+from PySide6.QtWidgets import QPlainTextEdit
 
 from lexiscope.views.base import View
 from lexiscope.widgets.basics import Label, button, column, row
+from lexiscope.widgets.dialog import Dialog
 from lexiscope.widgets.job_panel import JobPanel
 from lexiscope_engine.errors import LexiscopeError
 
 
-class MethodsDialog(QDialog):
+class MethodsDialog(Dialog):
     def __init__(self, view: View) -> None:
-        super().__init__(view.window())
-        self.setWindowTitle("Methods paragraph")
+        super().__init__("Methods paragraph", view)
         self.text = QPlainTextEdit(
             readOnly=True, tabChangesFocus=True, placeholderText="Waiting for the page to finish…"
         )
         self.text.setAccessibleName("Methods paragraph")
         self.text.document().setDocumentMargin(10)
-        copy = button("Copy", self.accept)
-        copy.setDefault(True)
+        copy = self.accept_button("Copy")
         copy.setEnabled(False)
         help = Label(
             "What a reader needs to repeat this. Copy it into your paper, and edit it there.",

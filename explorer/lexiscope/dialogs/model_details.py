@@ -3,12 +3,13 @@
 from typing import cast
 
 import pyqtgraph as pg
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from lexiscope.dialogs.train import TrainDialog
 from lexiscope.state.jobs import Jobs
 from lexiscope.state.workspace import Workspace
 from lexiscope.widgets.basics import Label, button, column, row
+from lexiscope.widgets.dialog import Dialog
 from lexiscope.widgets.job_status import duration
 from lexiscope.widgets.plot import Plot
 from lexiscope.widgets.result_table import Column, ResultTable
@@ -17,12 +18,11 @@ from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.paragraphs.models import setting_in_words
 
 
-class ModelDetails(QDialog):
-    def __init__(self, workspace: Workspace, jobs: Jobs, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+class ModelDetails(Dialog):
+    def __init__(self, workspace: Workspace, jobs: Jobs, parent: QWidget) -> None:
+        super().__init__("Model details", parent)
         model = cast(Embedding, workspace.model)
         self._workspace, self._jobs, self._model = workspace, jobs, model
-        self.setWindowTitle("Model details")
         facts = ResultTable("Model details", [Column("Setting"), Column("Value", stretch=True)])
         facts.set_rows(_facts(model))
         main = row(facts, gap=16)
@@ -48,10 +48,8 @@ class ModelDetails(QDialog):
         self.resize(800 if model.losses else 480, 480)
 
     def _train_again(self) -> None:
-        dialog = TrainDialog(self._workspace, self._jobs, self.parentWidget(), self._model.recipe)
-        dialog.finished.connect(dialog.deleteLater)
         self.accept()
-        dialog.open()
+        TrainDialog(self._workspace, self._jobs, self.parentWidget() or self, self._model.recipe).open()
 
 
 def _facts(model: Embedding) -> list[tuple[str, str]]:

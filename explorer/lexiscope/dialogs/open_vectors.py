@@ -3,12 +3,13 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from lexiscope.state import library_jobs
 from lexiscope.state.jobs import Jobs
 from lexiscope.state.workspace import Workspace
 from lexiscope.widgets.basics import Label, button, choice, column, fill, frame, row
+from lexiscope.widgets.dialog import Dialog
 from lexiscope.widgets.file_dialogs import ask_what_to_open
 from lexiscope.widgets.first_words import FirstWords
 from lexiscope_engine.embedding import Embedding
@@ -25,21 +26,19 @@ def choose_vector_file(parent: QWidget) -> Path | None:
     return ask_what_to_open(parent, "Open vectors", _FILTERS)
 
 
-class OpenVectorsDialog(QDialog):
+class OpenVectorsDialog(Dialog):
     """Says what a file holds before it is loaded."""
 
-    def __init__(self, workspace: Workspace, jobs: Jobs, path: Path, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self, workspace: Workspace, jobs: Jobs, path: Path, parent: QWidget) -> None:
+        super().__init__("Open vectors", parent)
         self._workspace, self._jobs, self._path = workspace, jobs, path
         self._found: list[Survey] = []
         self._series: Path | None = None
-        self.setWindowTitle("Open vectors")
         self.about = Label("Looking inside…", "muted", wrap=True)
         self.problem = Label(role="error", wrap=True)
         self.member, self.first = choice([]), FirstWords()
         self.member.setAccessibleName("What to open")
-        self.open_button = button("Open", self.accept)
-        self.open_button.setDefault(True)
+        self.open_button = self.accept_button("Open")
         self.open_button.setEnabled(False)
         footer = row(None, button("Cancel", self.reject), self.open_button)
         title = Label(path.name, "title", wrap=True)

@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from lexiscope.state import library_jobs
 from lexiscope.state.jobs import Jobs
 from lexiscope.state.workspace import Workspace
 from lexiscope.widgets.basics import Label, button, choice, column, fill, frame, row
 from lexiscope.widgets.choosers import side_list
+from lexiscope.widgets.dialog import Dialog
 from lexiscope.widgets.file_dialogs import ask_what_to_open
 from lexiscope.widgets.first_words import FirstWords
 from lexiscope_engine.formats.downloads.pretrained import PRETRAINED, USUAL_WORDS, Pretrained
@@ -16,11 +17,10 @@ from lexiscope_engine.formats.vectors import read_vectors
 from lexiscope_engine.wording import size_text
 
 
-class PretrainedDialog(QDialog):
-    def __init__(self, workspace: Workspace, jobs: Jobs, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+class PretrainedDialog(Dialog):
+    def __init__(self, workspace: Workspace, jobs: Jobs, parent: QWidget) -> None:
+        super().__init__("Get pretrained vectors", parent)
         self._workspace, self._jobs = workspace, jobs
-        self.setWindowTitle("Get pretrained vectors")
         self.offers = side_list("Vectors", (offer.title for offer in PRETRAINED))
         self.offers.setCurrentRow(next((n for n, offer in enumerate(PRETRAINED) if _is_kept(offer)), 0))
         self._title, self._summary = Label(role="title"), Label(role="muted", wrap=True)
@@ -31,8 +31,7 @@ class PretrainedDialog(QDialog):
         for name, label in self.facts.items():
             form.addRow(Label(name, "muted"), label)
         form.addRow(Label("Dimensions", "muted"), row(self.dimensions, None))
-        self.get_button = button("", self.accept)
-        self.get_button.setDefault(True)
+        self.get_button = self.accept_button("")
 
         details = column(self._title, self._summary, frame("rule"), form, None, self.first, gap=10)
         main = row(self.offers, details, stretch=details, gap=18)

@@ -3,13 +3,14 @@
 from contextlib import suppress
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 
 from lexiscope.state import library_jobs
 from lexiscope.state.jobs import Jobs
 from lexiscope.state.workspace import Workspace
 from lexiscope.widgets.basics import Label, button, choice, column, frame, row
 from lexiscope.widgets.choosers import side_list
+from lexiscope.widgets.dialog import Dialog
 from lexiscope.widgets.settings_form import SettingsForm
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.errors import LexiscopeError
@@ -18,17 +19,16 @@ from lexiscope_engine.recipe import Recipe
 from lexiscope_engine.settings import Value
 
 
-class TrainDialog(QDialog):
+class TrainDialog(Dialog):
     """Opens on skip-gram with the defaults for the chosen corpus, or on a recipe to start from."""
 
     def __init__(
-        self, workspace: Workspace, jobs: Jobs, parent: QWidget | None = None, recipe: Recipe | None = None
+        self, workspace: Workspace, jobs: Jobs, parent: QWidget, recipe: Recipe | None = None
     ) -> None:
-        super().__init__(parent)
+        super().__init__("Train a model", parent)
         self._workspace, self._jobs, self._corpora = workspace, jobs, list(workspace.corpora)
         self._kept: dict[str, Value] = {}
         """The settings of the model that is being trained again."""
-        self.setWindowTitle("Train a model")
         self.corpus = choice([corpus.name for corpus in self._corpora])
         self.corpus.setAccessibleName("Corpus")
         self.corpus.setCurrentIndex(self._corpora.index(workspace.corpus) if workspace.corpus else 0)
@@ -47,8 +47,7 @@ class TrainDialog(QDialog):
         self.name = QLineEdit()
         self.name.setAccessibleName("Name")
         self.cost, self.problem = Label(wrap=True), Label(role="error", wrap=True)
-        self.train_button = button("Train", self.accept)
-        self.train_button.setDefault(True)
+        self.train_button = self.accept_button("Train")
 
         details = column(
             row(self._title, None, self.defaults),

@@ -11,9 +11,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
     QListWidgetItem,
-    QMenu,
     QPlainTextEdit,
-    QPushButton,
     QTabBar,
     QWidget,
 )
@@ -33,10 +31,10 @@ from lexiscope.widgets.basics import (
     column,
     frame,
     icon_button,
-    plain_caption,
     row,
     wrap,
 )
+from lexiscope.widgets.choosers import MenuButton
 from lexiscope.widgets.file_dialogs import ask_what_to_open
 from lexiscope.widgets.messages import complaining, message_box, tell
 from lexiscope.widgets.writing import WritingDialog
@@ -124,7 +122,8 @@ class EditLesson(WritingDialog):
             QListWidgetItem(scene.title, self._list).setData(_NUMBER, number)
         self._list.currentItemChanged.connect(self._open)
         self._drop = icon_button("delete-outline", "Remove this scene", self._remove)
-        menu = QMenu(self)
+        adding = MenuButton("Add")
+        menu = adding.menu()
         menu.addAction("Text or formulas", lambda: self._add(Scene("New scene")))
         menu.addAction("Picture…", self._add_picture)
         menu.addSeparator()
@@ -134,7 +133,7 @@ class EditLesson(WritingDialog):
         menu.addSeparator()
         menu.addAction("For any other page, save its view as a scene").setEnabled(False)
         order = row(
-            _menu_button("Add", menu),
+            adding,
             None,
             icon_button("arrow-up", "Move up", lambda: self._move(-1)),
             icon_button("arrow-down", "Move down", lambda: self._move(1)),
@@ -169,15 +168,13 @@ class EditLesson(WritingDialog):
         return wrap(column(title, self._steps, self._text, self._hint, adding, form, stretch=self._text))
 
     def _build_figure(self) -> QWidget:
-        self._parts = QMenu(self)
-        self._parts.aboutToShow.connect(self._list_parts)
         self._beside, self._withheld = (
             QCheckBox("Words beside the figure"),
             QCheckBox("Hide the figure until the answer"),
         )
         self._beside.clicked.connect(lambda beside: self._keep(replace(self._scene, beside=beside)))
         self._withheld.clicked.connect(self._withhold)
-        self._choose_parts = _menu_button("Show at this step", self._parts)
+        self._choose_parts = MenuButton("Show at this step", self._list_parts)
         self._replace_picture = button("Another picture…", partial(self._add_picture, replacing=True))
         self._live = Label(
             "The preview is live: what you change in it is kept for this step.", "muted", wrap=True
@@ -282,24 +279,18 @@ class EditLesson(WritingDialog):
         self._keep(replace(scene, parts=[] if hidden else parts).with_step(answer, parts=parts))
 
     def _list_parts(self) -> None:
-        self._parts.clear()
         if self.board is None or (spotlight := self.board.stage.spotlight) is None:
             return
         shown = self.board.stage.slide.parts
+        menu, some = self._choose_parts, [each for each in shown if each != EVERY_PART]
 
-        def offer(title: str, checked: bool, parts: list[str]) -> None:
-            action = self._parts.addAction(
-                plain_caption(title), lambda: self._keep(self._scene.with_step(self._step, parts=parts))
-            )
-            action.setCheckable(True)
-            action.setChecked(checked)
+        def show(parts: list[str]) -> None:
+            self._keep(self._scene.with_step(self._step, parts=parts))
 
-        offer("The whole page", EVERY_PART in shown, [] if EVERY_PART in shown else [EVERY_PART])
-        self._parts.addSeparator()
-        for name in dict.fromkeys([*spotlight.parts(), *shown]):
-            others = [each for each in shown if each not in (name, EVERY_PART)]
-            if name != EVERY_PART:
-                offer(name, name in shown, others + [name] * (name not in shown))
+        whole = EVERY_PART in shown
+        menu.add_tick("The whole page", whole, partial(show, [] if whole else [EVERY_PART]))
+        menu.menu().addSeparator()
+        menu.add_ticks(dict.fromkeys([*spotlight.parts(), *some]), some, show)
 
     def _add(self, scene: Scene) -> None:
         item = QListWidgetItem(scene.title)
@@ -346,10 +337,3 @@ class EditLesson(WritingDialog):
         with self._workspace.undoable("deleting the lesson"):
             keep_lesson(self._workspace, Lesson(self._lesson.title, ()))
         self.accept()
-
-
-def _menu_button(text: str, menu: QMenu) -> QPushButton:
-    made = QPushButton(text, autoDefault=False)
-    made.setProperty("role", "menu")
-    made.setMenu(menu)
-    return made

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from lexiscope.lessons.dialogs import SaveScene
 from lexiscope.lessons.editor import EditLesson
@@ -19,6 +19,7 @@ from lexiscope.state.workspace import Json, Topic, Workspace, unused_name
 from lexiscope.views import PAGES, SCENE_PAGES
 from lexiscope.views.base import Need, View
 from lexiscope.widgets.basics import Label, button, choice, fill, frame, row, wrap
+from lexiscope.widgets.choosers import MenuButton
 from lexiscope.widgets.job_panel import NO_RESULT
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.progress import Progress
@@ -45,10 +46,9 @@ class LessonsView(View):
         )
         self._scenes.currentIndexChanged.connect(self._go)
         self.player.sequel.clicked.connect(self._take_next_lesson)
-        self._sharing = QPushButton("Share")
-        self._sharing.setMenu(ways := QMenu(self._sharing))
+        self._sharing = MenuButton("Share")
         for suffix, way in WAYS.items():
-            ways.addAction(f"{way.title}…", partial(self._share, suffix))
+            self._sharing.add_action(f"{way.title}…", partial(self._share, suffix))
         bar = row(
             (self._lessons, 5),
             (self._scenes, 6),

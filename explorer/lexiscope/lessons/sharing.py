@@ -4,8 +4,8 @@ from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from lexiscope.lessons.alone import lesson_alone
 from lexiscope.lessons.lesson import Lesson
@@ -14,6 +14,7 @@ from lexiscope.lessons.web import web_page
 from lexiscope.state.jobs import Jobs
 from lexiscope.state.workspace import Workspace
 from lexiscope.widgets.basics import Label, button, column, row
+from lexiscope.widgets.dialog import Dialog
 from lexiscope.widgets.file_dialogs import ask_where_to_save
 from lexiscope.widgets.messages import tell
 from lexiscope.widgets.questions import Role, ask
@@ -65,13 +66,11 @@ def share(suffix: str, lesson: Lesson, workspace: Workspace, jobs: Jobs, parent:
         Sharing(WAYS[suffix].write(lesson, workspace, jobs, path), path, parent).open()
 
 
-class Sharing(QDialog):
+class Sharing(Dialog):
     """Shows the progress of a file, and stops it if closed."""
 
     def __init__(self, steps: Steps, path: Path, parent: QWidget) -> None:
-        super().__init__(parent.window())
-        self.setWindowTitle("Share the lesson")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__("Share the lesson", parent)
         self.setMinimumWidth(self.fontMetrics().height() * 28)
         self._steps, self._path = steps, path
         self._bar = QProgressBar(maximum=1000, textVisible=False)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDialog, QMenu
 
 from lexiscope.dialogs.methods_paragraph import MethodsDialog
 from lexiscope.state import library_jobs
+from lexiscope.widgets.basics import plain_caption
 from lexiscope.widgets.corpus_actions import CORPUS_ACTIONS
 from lexiscope.widgets.glossary import explain_page
 from lexiscope.widgets.theme import apply_preferred_theme
@@ -37,7 +38,7 @@ def build_menus(window: "Window") -> dict[str, QAction]:
         def act() -> None:
             made = getattr(import_module(f"lexiscope.{module}"), name)(workspace, jobs, window)
             if isinstance(made, QDialog):
-                window.present(made)
+                made.open()
 
         return act
 
@@ -56,7 +57,7 @@ def build_menus(window: "Window") -> dict[str, QAction]:
     menu.addSeparator()
     add("export", "&Export a figure or table…", window.tabs.export, "Ctrl+E")
     add("export-vectors", "E&xport vectors…", later("dialogs.export_vectors", "export_vectors"))
-    add("methods", "Met&hods paragraph…", lambda: window.present(MethodsDialog(window.tabs.current)))
+    add("methods", "Met&hods paragraph…", lambda: MethodsDialog(window.tabs.current).open())
     menu.addSeparator()
     add("quit", "&Quit", window.close, "Ctrl+Q")
 
@@ -118,7 +119,7 @@ def build_menus(window: "Window") -> dict[str, QAction]:
 def _fill_recent(menu: QMenu, window: "Window") -> None:
     menu.clear()
     for path in window.projects.recent():
-        menu.addAction(path.name.replace("&", "&&"), partial(window.open_paths, [path]))
+        menu.addAction(plain_caption(path.name), partial(window.open_paths, [path]))
     if menu.isEmpty():
         menu.addAction("Nothing yet").setEnabled(False)
 

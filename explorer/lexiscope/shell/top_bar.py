@@ -71,7 +71,6 @@ class TopBar(QWidget):
             self.model.setCurrentIndex(
                 -1 if workspace.model is None else workspace.all_models.index(workspace.model)
             )
-            self.model.view().setMinimumWidth(self.model.view().sizeHintForColumn(0) + 16)
         if topics & Topic.WORD and not self.search.hasFocus():
             self.search.clear()
 

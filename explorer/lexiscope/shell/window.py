@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QMouseEvent
-from PySide6.QtWidgets import QDialog, QMainWindow, QSplitter, QWidget
+from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
 from lexiscope.shell.library import Library
 from lexiscope.shell.menus import build_menus
@@ -81,19 +81,14 @@ class Window(QMainWindow):
     def import_texts(self, paths: Sequence[Path] = (), into: Corpus | None = None) -> None:
         from lexiscope.dialogs.import_corpus import ImportDialog
 
-        self.present(ImportDialog(self.workspace, self.jobs, paths, self, into))
+        ImportDialog(self.workspace, self.jobs, paths, self, into).open()
 
     def open_vectors(self, path: Path | None = None) -> None:
         from lexiscope.dialogs.open_vectors import OpenVectorsDialog, choose_vector_file
 
         if path := path or choose_vector_file(self):
             self.projects.remember(path)
-            self.present(OpenVectorsDialog(self.workspace, self.jobs, path, self))
-
-    def present(self, dialog: QDialog) -> None:
-        """Open a dialog without blocking, and delete it when it closes."""
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+            OpenVectorsDialog(self.workspace, self.jobs, path, self).open()
 
     def arrange_panels(self) -> None:
         """Show the panels that the user wants, less those that have no bearing on the view."""

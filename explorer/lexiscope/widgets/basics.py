@@ -33,6 +33,7 @@ Part = QWidget | QLayout
 Item = Part | tuple[Part, int] | None
 
 GAP = 8
+_WIDEST_LIST = 36  # In heights of a line.
 
 
 def plain_tip(text: str) -> str:
@@ -123,12 +124,20 @@ def icon_button(name: str, help: str, clicked: Callable[[], object] | None = Non
     return made
 
 
+class _Choice(QComboBox):
+    def showPopup(self) -> None:
+        """The box may be narrower than its titles, but its list must show them."""
+        widest = _WIDEST_LIST * self.fontMetrics().height()
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, widest))
+        super().showPopup()
+
+
 def choice(options: Mapping[Any, str] | Sequence[str], letters: int = 0) -> QComboBox:
     """Return a drop-down list of values with their titles, or of titles that are their own values.
 
     It is as wide as its longest title or, where titles may be of any length, as so many `letters`.
     """
-    box, policy = QComboBox(minimumContentsLength=letters), QComboBox.SizeAdjustPolicy
+    box, policy = _Choice(minimumContentsLength=letters), QComboBox.SizeAdjustPolicy
     box.setSizeAdjustPolicy(
         policy.AdjustToMinimumContentsLengthWithIcon if letters else policy.AdjustToContents
     )

@@ -1,6 +1,7 @@
 """Ways to choose among a few things, where a drop-down list will not do."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 
 from PySide6.QtCore import Property, Signal
 from PySide6.QtGui import QAction, QShowEvent
@@ -42,24 +43,38 @@ class PageTabs(QTabBar):
             self.setTabText(index, self.tabText(index))
 
 
-class TickList(QPushButton):
-    """A button with a menu of things to tick. `fill` is called to add them each time that it opens."""
+class MenuButton(QPushButton):
+    """A button that opens a menu. Given `fill`, the menu is made afresh by it each time."""
 
-    def __init__(self, name: str, fill: Callable[[], None]) -> None:
-        super().__init__(autoDefault=False)
+    def __init__(self, text: str, fill: Callable[[], None] | None = None, name: str = "") -> None:
+        """A button whose text changes needs a lasting `name`."""
+        super().__init__(text, autoDefault=False)
         self.setProperty("role", "menu")
-        self.setAccessibleName(name)
+        self.setAccessibleName(name or text)
         self.setMenu(menu := QMenu(self))
-        menu.aboutToShow.connect(menu.clear)
-        menu.aboutToShow.connect(fill)
+        if fill:
+            menu.aboutToShow.connect(menu.clear)
+            menu.aboutToShow.connect(fill)
 
     def add_action(self, text: str, act: Callable[[], object]) -> QAction:
         return self.menu().addAction(plain_caption(text), act)
 
-    def add(self, text: str, ticked: bool, toggle: Callable[[], object]) -> None:
+    def add_tick(self, text: str, ticked: bool, toggle: Callable[[], object]) -> None:
         action = self.add_action(text, toggle)
         action.setCheckable(True)
         action.setChecked(ticked)
+
+    def add_ticks(
+        self,
+        names: Iterable[str],
+        ticked: Sequence[str],
+        take: Callable[[list[str]], object],
+        title: Callable[[str], str] = str,
+    ) -> None:
+        """A click hands `take` all the names that are then ticked."""
+        for name in names:
+            toggled = [each for each in ticked if each != name] if name in ticked else [*ticked, name]
+            self.add_tick(title(name), name in ticked, partial(take, toggled))
 
 
 def side_list(name: str, titles: Iterable[str]) -> QListWidget:

@@ -38,7 +38,6 @@ class EncoderPicker(QWidget):
         offers = {name: encoders.title(name)} | {key: offer.title for key, offer in ENCODERS.items()}
         listed = {key: offers[key] for key in (*ENCODERS, name)}
         fill(self.box, {**listed, _BY_NAME: "Another, by name…", _FROM_FOLDER: "From a folder…"}, name)
-        self.box.view().setMinimumWidth(self.box.view().sizeHintForColumn(0) + 24)
         self.box.setToolTip(plain_tip(name))
 
     value = Property(str, _read, _show, notify=changed, user=True)

@@ -61,9 +61,7 @@ def formats_of(widget: QWidget | None) -> dict[str, str]:
 def open_export(near: QWidget, offered: Sequence[QWidget], methods: Callable[[], None] | None = None) -> None:
     from lexiscope.widgets.export_dialog import ExportDialog  # It is built on this module.
 
-    dialog = ExportDialog(near, offered, methods)
-    dialog.finished.connect(dialog.deleteLater)
-    dialog.open()
+    ExportDialog(near, offered, methods).open()
 
 
 def show_export_menu(widget: QWidget, menu: QMenu | None = None) -> None:

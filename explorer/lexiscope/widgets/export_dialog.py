@@ -10,7 +10,6 @@ from PySide6.QtCore import QRectF, QSettings, QSize, QSizeF, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QCheckBox,
-    QDialog,
     QDoubleSpinBox,
     QFormLayout,
     QLineEdit,
@@ -21,6 +20,7 @@ from PySide6.QtWidgets import (
 
 from lexiscope.widgets import export, values
 from lexiscope.widgets.basics import Label, button, choice, column, fill, row, wrap
+from lexiscope.widgets.dialog import Dialog
 from lexiscope.widgets.plate import ONE_COLUMN, TWO_COLUMNS, Design, plate
 from lexiscope.widgets.rendering import DOTS_AN_INCH, FIGURE_FORMATS, Figure, figure_image
 from lexiscope.widgets.result_table.rows import is_missing
@@ -51,12 +51,11 @@ class _Preview(QWidget):
                 painter.drawImage(sheet, smooth)
 
 
-class ExportDialog(QDialog):
+class ExportDialog(Dialog):
     def __init__(
         self, parent: QWidget, offered: Sequence[QWidget], methods: Callable[[], None] | None = None
     ) -> None:
-        super().__init__(parent.window())
-        self.setWindowTitle("Export")
+        super().__init__("Export", parent)
         self._offered = sorted(offered, key=lambda widget: not isinstance(widget, Figure))
         self._what = choice({place: each.accessibleName() for place, each in enumerate(self._offered)}, 20)
         self._format = choice({})

@@ -2,21 +2,19 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QMessageBox, QPlainTextEdit, QWidget
 
 from lexiscope.widgets.basics import Label, button, column, row
+from lexiscope.widgets.dialog import Dialog
 from lexiscope.widgets.messages import message_box
 from lexiscope_engine.errors import LexiscopeError
 
 
-class WritingDialog(QDialog):
+class WritingDialog(Dialog):
     """Esc, Cancel and the window's close button all come to `reject`."""
 
     def __init__(self, title: str, parent: QWidget) -> None:
-        super().__init__(parent.window())
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(title, parent)
         self.setMinimumWidth(self.fontMetrics().height() * 28)
 
     def unsaved(self) -> bool:

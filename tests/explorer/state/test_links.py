@@ -48,10 +48,8 @@ def test_a_sentence_of_an_out_of_date_model_opens_where_it_now_stands(ui, change
     marked = sentences.passages[0].pieces[1]
     sentences.anchorClicked.emit(QUrl("0"))
     reader = ui.settle().reader
-    assert (reader.title.text(), reader.text.extraSelections()[-1].cursor.selectedText()) == (
-        "Text 2",
-        marked,
-    )
+    marks = reader.text.extraSelections()
+    assert (reader.title.text(), marks[-1].cursor.selectedText()) == ("Text 2", marked)
 
 
 def test_a_sentence_whose_document_was_left_out_says_so(ui):

@@ -6,13 +6,14 @@ from typing import cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from lexiscope.state.jobs import Jobs
 from lexiscope.state.library_edits import add_subcorpus
 from lexiscope.state.workspace import Workspace
 from lexiscope.widgets.basics import Label, button, choice, column, frame, row
 from lexiscope.widgets.choosers import side_list
+from lexiscope.widgets.dialog import Dialog
 from lexiscope.widgets.wording import short
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.curation.fields import DATE, NAME
@@ -57,15 +58,14 @@ class _Ticks(QListWidget):
         self.mousePressEvent(event)
 
 
-class SubcorpusDialog(QDialog):
-    def __init__(self, workspace: Workspace, jobs: Jobs, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
-        corpus = self._corpus = cast(Corpus, workspace.corpus)
-        self._workspace, self._jobs = workspace, jobs
+class SubcorpusDialog(Dialog):
+    def __init__(self, workspace: Workspace, jobs: Jobs, parent: QWidget) -> None:
+        corpus = cast(Corpus, workspace.corpus)
+        super().__init__(f"Make a subcorpus of {corpus.name}", parent)
+        self._workspace, self._jobs, self._corpus = workspace, jobs, corpus
         self._tallies: dict[str, Counter[str]] = {}
         self._conditions: dict[str, Condition] = {}
         self._accepting = False
-        self.setWindowTitle(f"Make a subcorpus of {corpus.name}")
 
         years = corpus.years[corpus.dated].astype(int)
         ends = (str(years.min()), str(years.max())) if len(years) else ("undated", "undated")
@@ -102,8 +102,7 @@ class SubcorpusDialog(QDialog):
 
         self.summary, self.problem = Label(wrap=True), Label(role="error", wrap=True)
         self.name = _line("Name", "")
-        self.make_button = button("Make", self.accept)
-        self.make_button.setDefault(True)
+        self.make_button = self.accept_button("Make")
         footer = row(
             Label("Name", "muted"),
             self.name,

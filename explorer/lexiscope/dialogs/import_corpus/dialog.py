@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QDialog, QFrame, QLineEdit, QPlainTextEdit, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QPlainTextEdit, QScrollArea, QSizePolicy, QWidget
 
 from lexiscope.dialogs.import_corpus.form import ImportForm
 from lexiscope.dialogs.import_corpus.preview import DocumentsPreview, WordsPreview
@@ -14,6 +14,7 @@ from lexiscope.state import library_edits, library_jobs
 from lexiscope.state.jobs import Job, Jobs
 from lexiscope.state.workspace import Workspace
 from lexiscope.widgets.basics import Label, button, column, frame, row, wrap
+from lexiscope.widgets.dialog import Dialog
 from lexiscope.widgets.file_dialogs import ask_for_files, ask_what_to_open, file_filter, local_files
 from lexiscope.widgets.job_panel import JobPanel
 from lexiscope.widgets.questions import Role, ask
@@ -31,17 +32,17 @@ _INVITATION = (
 )
 
 
-class ImportDialog(QDialog):
+class ImportDialog(Dialog):
     def __init__(
         self,
         workspace: Workspace,
         jobs: Jobs,
-        paths: Sequence[Path] = (),
-        parent: QWidget | None = None,
+        paths: Sequence[Path],
+        parent: QWidget,
         into: Corpus | None = None,
     ) -> None:
         """With `into`, the documents are added to that corpus, and counted as its own are."""
-        super().__init__(parent)
+        super().__init__(f"Add documents to {into.name}" if into else "New corpus", parent)
         self._workspace, self._jobs = workspace, jobs
         self._into = into
         self._source: Source = ()
@@ -51,7 +52,6 @@ class ImportDialog(QDialog):
         self._looking: Job | None = None
         self._importing: Job | None = None
         self._document = 0
-        self.setWindowTitle(f"Add documents to {into.name}" if into else "New corpus")
         self.setAcceptDrops(True)
 
         self.chosen = Label(role="muted")
@@ -99,8 +99,7 @@ class ImportDialog(QDialog):
         self.name = QLineEdit()
         self.name.setAccessibleName("Name")
         self.name.setMinimumWidth(self.fontMetrics().height() * 15)
-        self.import_button = button("Add" if into else "Import", self.accept)
-        self.import_button.setDefault(True)
+        self.import_button = self.accept_button("Add" if into else "Import")
         naming = wrap(row(Label("Name", "muted"), self.name))
         footer = row(naming, None, button("Cancel", self.reject), self.import_button)
         main = row(choices, right, stretch=right, gap=20)

@@ -15,7 +15,7 @@ from lexiscope.views.change.course_figure import CourseFigure, course_colour, co
 from lexiscope.views.change.frequency import FrequencyFigure, WordFrequency
 from lexiscope.views.change.study import Study
 from lexiscope.widgets.basics import Label, button, choice, column, plain_tip, row, wrap
-from lexiscope.widgets.choosers import TickList
+from lexiscope.widgets.choosers import MenuButton
 from lexiscope.widgets.job_panel import JobPanel
 from lexiscope.widgets.result_table import Cell, Column, ResultTable
 from lexiscope.widgets.word_picker import WordPicker
@@ -71,9 +71,8 @@ class ConceptsPanel(QWidget):
         event.setFixedWidth(self.fontMetrics().horizontalAdvance("0000-00-00") + 20)
         self._event, self._lists = (
             wrap(row(labels[2], event, gap=6)),
-            TickList("Lists and axes", self._offer_saved),
+            MenuButton("Lists", self._offer_saved, "Lists and axes"),
         )
-        self._lists.setText("Lists")
         inputs = row(labels[0], (followed, 2), labels[1], (others, 4), self._lists, self._event, gap=6)
 
         self.figure, self.lines = CourseFigure(), CountedLines(view)
@@ -156,9 +155,8 @@ class ConceptsPanel(QWidget):
 
     def _offer_saved(self) -> None:
         lines, presets = split_lines(self.view.settings["others"], self._saved), preset_axes()
-        for name in sorted(self._saved, key=lambda name: name in presets):
-            toggled = [line for line in lines if line != name] if name in lines else [*lines, name]
-            self._lists.add(name, name in lines, partial(self.view.configure, others=", ".join(toggled)))
+        names = sorted(self._saved, key=lambda name: name in presets)
+        self._lists.add_ticks(names, lines, lambda ticked: self.view.configure(others=", ".join(ticked)))
 
     def _show(self, found: Courses) -> None:
         self.figure.display(found)

@@ -11,7 +11,7 @@ from lexiscope.views.change.sense_figure import about_share
 from lexiscope.views.change.sense_query import SensesBySlice
 from lexiscope.views.change.sentences import TypicalSentences
 from lexiscope.widgets.basics import Label, button, choice, column, row
-from lexiscope.widgets.choosers import TickList
+from lexiscope.widgets.choosers import MenuButton
 from lexiscope.widgets.job_panel import JobPanel
 from lexiscope.widgets.theme import theme
 from lexiscope.widgets.wording import short
@@ -91,7 +91,7 @@ class SenseSentences(QWidget):
         self.list.more_wanted.connect(lambda: self._list(self._count + _AT_ONCE))
         self.list.ticked_changed.connect(self._count_ticks)
         self.panel.body.addWidget(self.list)
-        self.move_to = TickList("Move to", self._offer_senses)
+        self.move_to = MenuButton("Move to", self._offer_senses)
         self._untick = button("Untick", self._clear_ticks, "link")
         self.setLayout(
             column(

@@ -14,7 +14,7 @@ from lexiscope.views.change.sense_sentences import SenseSentences
 from lexiscope.views.change.study import Study
 from lexiscope.views.change.verdict import VerdictLine, encoder_verdict
 from lexiscope.widgets.basics import ControlBar, Label, button, choice, column, fill, row, split, wrap
-from lexiscope.widgets.choosers import TickList
+from lexiscope.widgets.choosers import MenuButton
 from lexiscope.widgets.encoder_picker import EncoderPanel, EncoderPicker
 from lexiscope.widgets.messages import complaining
 from lexiscope.widgets.questions import ask_for_name
@@ -67,8 +67,7 @@ class SensesPanel(QWidget):
         self.table.row_chosen.connect(lambda place: self._choose(place + 1, None))
         self.table.cell_clicked.connect(lambda place, _: self._choose(place + 1, None))
         self.table.row_activated.connect(self._rename)
-        self._merge = TickList("Merge into", self._offer_merges)
-        self._merge.setText("Merge into")
+        self._merge = MenuButton("Merge into", self._offer_merges)
         self._afresh = button("Start afresh", self._start_afresh, "link")
         self._afresh.setToolTip("Drop your corrections of this word. Undo brings them back.")
         self._split = button("Split", lambda: self._correct(partial(WordSenses.split, sense=self._sense)))
@@ -125,7 +124,6 @@ class SensesPanel(QWidget):
 
     def _show(self, told: SensesBySlice, groups: dict[str, str]) -> None:
         fill(self._among, {"": "All documents"} | groups, told.among)
-        self._among.view().setMinimumWidth(self._among.view().sizeHintForColumn(0) + 24)
         self.controls.offer(self._among, bool(groups))
         self.controls.offer(self._aside, bool(told.among) and len(told.slicing) > 1)
         if told is not self.figure.told:

@@ -10,7 +10,7 @@ from lexiscope.views.change.histogram import SliceHistogram
 from lexiscope.views.change.study import Study
 from lexiscope.widgets import values
 from lexiscope.widgets.basics import Label, choice, column, fill, number, plain_caption, row
-from lexiscope.widgets.choosers import TickList
+from lexiscope.widgets.choosers import MenuButton
 from lexiscope_engine.analysis.change.slices import weakness
 from lexiscope_engine.curation.periods import MOST_SLICES, Period, check_periods, parse_periods
 from lexiscope_engine.curation.witnesses import DOCUMENT, TEXT
@@ -32,7 +32,7 @@ class Slicer(QWidget):
         self._configure, self._members = configure, list[str]()
         self._offered: list[str] = []
         self.by, self.preset, self.count = choice(()), choice(_PRESETS), number(2, MOST_SLICES)
-        self.periods, self.members = QLineEdit(), TickList("Compare", self._list_members)
+        self.periods, self.members = QLineEdit(), MenuButton("Compare", self._list_members)
         self.periods.setToolTip(
             "Type periods such as 1790-1860, 1900-1945 or 2020-01..2020-03-13. They may leave gaps."
         )
@@ -154,6 +154,5 @@ class Slicer(QWidget):
             self.members.menu().addAction(f"The {_LISTED} largest of {len(self._offered):,}").setEnabled(
                 False
             )
-        for name in sorted({*self._offered[:_LISTED], *self._members}, key=str.casefold):
-            toggled = [each for each in self._members if each != name] + [name] * (name not in self._members)
-            self.members.add(name, name in self._members, partial(self._configure, members=toggled))
+        names = sorted({*self._offered[:_LISTED], *self._members}, key=str.casefold)
+        self.members.add_ticks(names, self._members, lambda ticked: self._configure(members=ticked))

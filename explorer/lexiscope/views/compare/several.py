@@ -8,7 +8,7 @@ from lexiscope.state import library_jobs
 from lexiscope.state.workspace import Json
 from lexiscope.views.base import View
 from lexiscope.widgets.basics import Label, button, row, wrap
-from lexiscope.widgets.choosers import TickList
+from lexiscope.widgets.choosers import MenuButton
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.errors import LexiscopeError
@@ -24,7 +24,7 @@ class SeveralModelsView(View):
 
     def build(self) -> None:
         self._chooser = self.controls.add(
-            "", TickList("Models", self._list_models), "Choose the models to compare."
+            "", MenuButton("Models", self._list_models), "Choose the models to compare."
         )
         about = "Train each method that this corpus lacks, with the settings that suit its size."
         self._train = self.controls.add("", button("Train all methods", self._train_all), about)
@@ -65,7 +65,7 @@ class SeveralModelsView(View):
 
     def _list_models(self) -> None:
         for model in self.workspace.all_models:
-            self._chooser.add(
+            self._chooser.add_tick(
                 self.workspace.label(model), self._is_chosen(model), partial(self._toggle, model)
             )
 

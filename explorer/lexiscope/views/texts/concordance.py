@@ -1,7 +1,6 @@
 """The concordance: a word, phrase or pattern in its contexts."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from lexiscope.state.workspace import Json, Topic
 from lexiscope.views.base import Need, View
 from lexiscope.views.texts.lines import ORDERS, Lines
 from lexiscope.widgets.basics import Label, button, choice, column, fill, frame, number, row, split, wrap
-from lexiscope.widgets.choosers import TickList
+from lexiscope.widgets.choosers import MenuButton
 from lexiscope.widgets.elided import ElidedLabel
 from lexiscope.widgets.narrowing import SIDE_TITLES, Fields, LimitControls
 from lexiscope.widgets.passage_list import PassageList
@@ -122,8 +121,7 @@ class ConcordanceView(View):
             self.bind("order", choice(_ORDERS, 10)),
             self.bind("counts", choice([], 8)),
         )
-        self._columns = TickList("Columns", self._offer_columns)
-        self._columns.setText("Columns")
+        self._columns = MenuButton("Columns", self._offer_columns)
         self._order.setAccessibleName("Sort by")
         self._counts.setAccessibleName("Count by")
         self.summary, self.forms = Label(wrap=True), Label(role="muted", wrap=True)
@@ -205,10 +203,8 @@ class ConcordanceView(View):
         return shown
 
     def _offer_columns(self) -> None:
-        shown = self.lines.fields
-        for name in self._limits.fields.names:
-            toggled = [each for each in shown if each != name] if name in shown else [*shown, name]
-            self._columns.add(name.capitalize(), name in shown, partial(self.configure, columns=toggled))
+        names, shown = self._limits.fields.names, self.lines.fields
+        self._columns.add_ticks(names, shown, lambda ticked: self.configure(columns=ticked), str.capitalize)
 
     def _show_tallies(self, found: _Found, field: str) -> None:
         self._beside.setVisible(bool(found.tallies))

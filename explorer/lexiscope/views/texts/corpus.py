@@ -7,7 +7,7 @@ from typing import ClassVar, cast
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton
+from PySide6.QtWidgets import QLineEdit
 
 from lexiscope.state.library_edits import edit, renumbered
 from lexiscope.state.workspace import Json, Topic
@@ -18,7 +18,7 @@ from lexiscope.views.texts.leaving import leave
 from lexiscope.views.texts.lists import LISTS, Listed, of_documents
 from lexiscope.views.texts.reader import Reader
 from lexiscope.widgets.basics import Label, button, column, plain_tip, row, split, wrap
-from lexiscope.widgets.choosers import PageTabs
+from lexiscope.widgets.choosers import MenuButton, PageTabs
 from lexiscope.widgets.corpus_actions import CORPUS_ACTIONS
 from lexiscope.widgets.plot import Plot
 from lexiscope.widgets.result_table import ResultTable
@@ -69,11 +69,9 @@ class CorpusView(View):
         self.plot.getAxis("bottom").tickStrings = partial(_whole_numbers, ".0f")
         self.plot.getAxis("left").tickStrings = partial(_whole_numbers, ",.0f")
         self._editable = not self.jobs.borrowed  # A scene shows a copy, whose edits would go nowhere.
-        actions = QPushButton("Edit corpus", autoDefault=False)
-        actions.setProperty("role", "menu")
-        actions.setMenu(menu := QMenu(actions))
+        actions = MenuButton("Edit corpus")
         for name, text in CORPUS_ACTIONS.items():
-            menu.addAction(text, partial(self.workspace.request, name))
+            actions.add_action(text, partial(self.workspace.request, name))
         self._alert = button("", lambda: self.configure(list=_HEALTH, finding=""), "link")
         self._alert.setIcon(icon("alert-circle-outline"))
         about = wrap(
@@ -242,11 +240,7 @@ class CorpusView(View):
         if self._editable and self._overview and self._listed and (numbers := self._chosen()):
             listed, corpus = self._listed[1], self._overview.corpus
             field = "" if cell is None else listed.field_at(cell.column())
-            dialog = CorrectionDialog(
-                self.workspace, self.jobs, corpus, numbers, listed.fields, field, self.window()
-            )
-            dialog.finished.connect(dialog.deleteLater)
-            dialog.open()
+            CorrectionDialog(self.workspace, self.jobs, corpus, numbers, listed.fields, field, self).open()
 
     def _leave_out(self) -> None:
         if self._overview and self._listed:

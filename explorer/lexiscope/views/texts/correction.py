@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from lexiscope.state.jobs import Jobs
 from lexiscope.state.library_edits import edit, renumbered
 from lexiscope.state.workspace import Workspace
 from lexiscope.widgets.basics import Label, button, choice, column, row
+from lexiscope.widgets.dialog import Dialog
 from lexiscope.widgets.wording import short
 from lexiscope_engine.corpus import Corpus, Document
 from lexiscope_engine.curation.editing import set_cell
@@ -24,7 +25,7 @@ def _cell(document: Document, field: str) -> str:
     )
 
 
-class CorrectionDialog(QDialog):
+class CorrectionDialog(Dialog):
     def __init__(
         self,
         workspace: Workspace,
@@ -35,10 +36,9 @@ class CorrectionDialog(QDialog):
         field: str,
         parent: QWidget,
     ) -> None:
-        super().__init__(parent)
+        super().__init__("Correct", parent)
         self._workspace, self._jobs, self._corpus, self._numbers = workspace, jobs, corpus, numbers
         self._which = counted(len(numbers), "document") if numbers[1:] else corpus.documents[numbers[0]].name
-        self.setWindowTitle("Correct")
         offered = dict.fromkeys(
             [DATE, *[NAME] * (len(numbers) == 1), *(each for each in fields if each != YEAR)]
         )
@@ -53,8 +53,7 @@ class CorrectionDialog(QDialog):
         form = QFormLayout(horizontalSpacing=10)
         form.addRow(Label("Column", "muted"), self.field)
         form.addRow(Label("Value", "muted"), self.value)
-        done = button("Set", self.accept)
-        done.setDefault(True)
+        done = self.accept_button("Set")
         footer = row(None, button("Cancel", self.reject), done)
         heading = Label(short(self._which, 60), "heading")
         self.setLayout(column(heading, form, self._hint, self.problem, None, footer, margin=16))
