@@ -169,6 +169,7 @@ def test_ppmi_made_in_pieces_from_a_partial_index_equals_that_of_the_whole_table
 
     whole = Counts.of_pieces(pieces(), words, words.words)
     monkeypatch.setattr("lexiscope_engine.counts.counting._MOST_TO_INDEX", 0)
+    monkeypatch.setattr(counting, "_STEPS_A_CALL", 30)  # So that a common word takes many calls.
     totals = word_totals(corpus, 4, columns, SILENT, harmonic)
     assert totals == pytest.approx(whole.row_totals, abs=1e-9, rel=1e-6)
     streamed = weighting.streamed_ppmi(pieces(), words, totals, 0.75, 2, SILENT)

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 _TOKENS_A_PIECE = 200_000
+_STEPS_A_CALL = 2_000_000
 _MOST_TO_INDEX = 100_000_000
 
 
@@ -67,7 +68,12 @@ def word_count_pieces(
 
     def count(index: tuple[Ints, Ints], ids: Ints) -> "csr_array":
         room = _room(np.minimum(2 * window * corpus.counts[ids], width))
-        count_contexts(ids, index[0], index[1], *source, columns, weights, width, *room)
+        tally, used, row, done = np.zeros(width + 1), np.zeros(width // 64 + 1, np.int64), 0, 0
+        while row < len(ids):
+            progress.check()
+            row, done = count_contexts(
+                row, done, ids, index[0], index[1], *source, columns, weights, tally, used, *room
+            )
         return _piece(*room, width)
 
     # The index of a vast text would be as large as the text, so it is made for some words at a time.
@@ -197,6 +203,8 @@ def _document_at(token_offsets: Ints, position: int, low: int) -> int:
 
 @kernel
 def count_contexts(
+    first_row: int,
+    done: int,
     word_ids: Ints,
     offsets: Ints,
     positions: Ints,
@@ -206,19 +214,24 @@ def count_contexts(
     opens: Bools,
     columns: Ints,
     weights: Floats,
-    width: int,
+    tally: Floats,
+    used: Ints,
     data: Floats,
     indices: Ints,
     ends: Ints,
-) -> None:
-    """Fill one row at a time in a dense tally, with a bit for each column in use. No hash table, no sort."""
-    tally, used, cells = np.zeros(width + 1), np.zeros(width // 64 + 1, np.int64), 0
-    all_once = True
+) -> tuple[int, int]:
+    """Fill one row at a time in a dense tally, with a bit for each column in use. No hash table, no sort.
+
+    A very common word takes several calls. Returns the row to go on from, and how many of its uses are done.
+    """
+    width, cells, all_once = len(tally) - 1, ends[first_row], True
     for times in multiplicity:
         all_once &= times == 1
-    for row, word in enumerate(word_ids):
-        document = 0
-        for use in range(offsets[word], offsets[word + 1]):
+    for row in range(first_row, len(word_ids)):
+        word, document = word_ids[row], 0
+        first = offsets[word] + done * (row == first_row)
+        last = min(first + _STEPS_A_CALL // len(weights), offsets[word + 1])
+        for use in range(first, last):
             ahead = positions[min(use + 8, len(positions) - 1)]
             prefetch(tokens, ahead - len(weights), 0)
             prefetch(tokens, ahead + len(weights), 0)
@@ -236,6 +249,8 @@ def count_contexts(
                     column = np.uint32(columns[np.uint32(tokens[np.uint64(other)])])
                     tally[column] += multiplicity[document] * weights[distance - 1]
                     used[column >> 6] |= 1 << (column & 63)
+        if last < offsets[word + 1]:
+            return row, last - offsets[word]
         for group in range(len(used)):
             while used[group]:
                 column = group * 64 + lowest_bit(used[group])
@@ -243,6 +258,7 @@ def count_contexts(
                 cells += column < width
                 used[group] &= used[group] - 1
         ends[row + 1] = cells
+    return len(word_ids), 0
 
 
 @kernel
