@@ -5,21 +5,23 @@ import math
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from numbers import Integral, Real
+from itertools import chain, islice
 from typing import Any
 
 from lexiscope_engine.progress import Event, Notice, Progress, Step
 
 _ONE_CELL = str.maketrans("\t\n\r", "   ")
+_LINES_AT_ONCE = 10_000
 _bar: Any = None
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Print TSV with no quoting. Fractions get six decimal places; None and NaN are empty."""
-    lines = ["\t".join(map(_cell, row)) + "\n" for row in (header, *rows)]
-    _close_bar()
+    lines = ("\t".join(map(_cell, row)) + "\n" for row in chain([header], rows))
     try:
-        sys.stdout.writelines(lines)
+        while some := "".join(islice(lines, _LINES_AT_ONCE)):
+            _close_bar()
+            sys.stdout.write(some)
         sys.stdout.flush()
     except OSError as error:
         if error.errno == errno.EINVAL:  # That is how Windows says that the reader has gone.
@@ -44,9 +46,10 @@ def reporting(threads: int | None) -> Iterator[Progress]:
         _close_bar()
 
 
-def _cell(value: object) -> str:
-    if isinstance(value, Real) and not isinstance(value, Integral):
-        return "" if math.isnan(value) else f"{float(value):z.6f}"
+def _cell(value: Any) -> str:
+    value = value.item() if hasattr(value, "item") else value  # NumPy's numbers.
+    if isinstance(value, float):
+        return "" if math.isnan(value) else f"{value:z.6f}"
     return "" if value is None else str(value).translate(_ONE_CELL)
 
 
