@@ -20,6 +20,10 @@ class Token(NamedTuple):
     tag: str = ""
     space_after: bool = True
 
+    def joined(self) -> "Token":
+        """Return the same token with no space after it."""
+        return Token(self.form, self.lemma, self.tag, False)
+
 
 @dataclass(frozen=True)
 class Annotated:

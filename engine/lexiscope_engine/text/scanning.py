@@ -167,12 +167,7 @@ class Scan:
 
     def _write(self, sentence: Sequence[Token], batch: _Batch) -> None:
         """Add a sentence of an annotated source, as one line of text."""
-        form, lemma, tag, _ = sentence[-1]
-        numbers = [
-            *map(self._tokens.__getitem__, sentence[:-1]),
-            self._tokens[Token(form, lemma, tag, False)],
-            0,
-        ]
+        numbers = [*map(self._tokens.__getitem__, sentence[:-1]), self._tokens[sentence[-1].joined()], 0]
         if new := len(self._tokens) - len(self._written):
             check_forms(len(self._tokens))
             tokens = reversed(list(islice(reversed(self._tokens), new)))

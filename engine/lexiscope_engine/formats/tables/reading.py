@@ -140,11 +140,10 @@ def _cell_text(cell: object) -> str:
 def lines_of(blocks: Iterable[str]) -> Iterator[str]:
     unfinished = ""
     for block in blocks:
-        for line in _LINE.findall(block):
-            unfinished += line
-            if line[-1] in "\r\n":
-                yield unfinished
-                unfinished = ""
+        if lines := _LINE.findall(block):
+            lines[0] = unfinished + lines[0]
+            unfinished = "" if lines[-1][-1] in "\r\n" else lines.pop()
+            yield from lines
     yield unfinished
 
 

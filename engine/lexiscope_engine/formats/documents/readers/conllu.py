@@ -6,12 +6,13 @@ from functools import partial
 
 from lexiscope_engine.formats.documents.readers.columns import names_a_date
 from lexiscope_engine.formats.documents.readers.parts import OpenFile, Text
-from lexiscope_engine.formats.documents.readers.tokens import Gatherer
+from lexiscope_engine.formats.documents.readers.tokens import Gatherer, picker, remembered
 from lexiscope_engine.formats.files.decoding import UnreadableError
 from lexiscope_engine.text.annotated import Token, given
 
 _CONLLU_WORD = re.compile(r"^\d+\t(?:[^\t\r\n]*\t){8}[^\t\r\n]*\r?$", re.MULTILINE)
 _COMMENT = re.compile(r"#\s*(?:meta::)?([\w .]+?)\s*(?:=\s*(.*))?")
+_READ = "ID", "FORM", "LEMMA", "UPOS", "XPOS", "MISC"
 
 
 def is_conllu(opening: str) -> bool:
@@ -33,7 +34,7 @@ def read(file: OpenFile) -> Iterator[Text]:
                     file.name, f"lacks some of CoNLL-U’s columns on line {number}. Mend it."
                 )
             gathered.lines.append(line)
-        elif comment := _COMMENT.fullmatch(line[:500]):
+        elif not line.startswith(("# text =", "# sent_id =")) and (comment := _COMMENT.fullmatch(line[:500])):
             field, value = comment[1], comment[2] or ""
             if field == "global.columns":
                 columns[:] = value.split()
@@ -47,18 +48,21 @@ def read(file: OpenFile) -> Iterator[Text]:
 
 def _conllu_sentence(columns: list[str], passage: str) -> Iterator[list[Token]]:
     tokens: list[Token] = []
-    joint, first, last = {}, 0, ""  # A token of several words, where it starts, and its last word.
+    pick, padding = picker(*(columns.index(name) if name in columns else None for name in _READ))
+    last = ""  # The last word of a token of several words.
     for line in passage.split("\n"):
-        cells = dict(zip(columns, line.split("\t"), strict=False))
-        place = cells.get("ID", "")
+        place, form, lemma, upos, xpos, misc = pick(line.split("\t") + padding)
         if "-" in place:
-            joint, first, last = cells, len(tokens), place.partition("-")[2]
+            joint, joint_misc, first, last = form, misc, len(tokens), place.partition("-")[2]
         elif "." not in place:
-            tag = given(cells.get("UPOS", "")) or given(cells.get("XPOS", ""))
-            misc = (joint if joint and place == last else cells).get("MISC", "")
-            tokens.append(
-                Token(cells.get("FORM", ""), given(cells.get("LEMMA", "")), tag, "SpaceAfter=No" not in misc)
-            )
-            if joint and place == last and "".join(each.form for each in tokens[first:]) == joint.get("FORM"):
-                tokens[first:-1] = [each._replace(space_after=False) for each in tokens[first:-1]]
+            ends_joint = last and place == last
+            space_after = "SpaceAfter=No" not in (joint_misc if ends_joint else misc)
+            tokens.append(_token(form, lemma, upos, xpos, space_after))
+            if ends_joint and "".join(each.form for each in tokens[first:]) == joint:
+                tokens[first:-1] = [each.joined() for each in tokens[first:-1]]
     yield tokens
+
+
+@remembered
+def _token(form: str, lemma: str, upos: str, xpos: str, space_after: bool) -> Token:
+    return Token(form, given(lemma), given(upos) or given(xpos), space_after)

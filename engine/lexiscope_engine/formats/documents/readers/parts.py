@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from typing import TypeAlias
 
 from lexiscope_engine.corpus import Skipped
@@ -21,6 +21,7 @@ Prose: TypeAlias = str | Iterable[str]
 Content: TypeAlias = Prose | Annotated
 
 _SHORT, _OPENING = 1 << 20, 8000
+_LINES_AT_ONCE = 100
 _WORD = re.compile(r"[^\W_]")
 
 
@@ -110,9 +111,10 @@ class OpenFile:
         return "".join(blocks_of(self.prose))
 
     def lines(self) -> Iterator[str]:
-        for line in lines_of(blocks_of(self.prose)):
+        lines = lines_of(blocks_of(self.prose))
+        while some := [line.rstrip("\r\n") for line in islice(lines, _LINES_AT_ONCE)]:
             self.progress.check()
-            yield line.rstrip("\r\n")
+            yield from some
 
     def keeps(self, aside: Aside, text: str) -> bool:
         return self.report.keeps(self.choices, aside, text)

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
+import regex
+
 from lexiscope_engine.formats.documents.options import Aside
 from lexiscope_engine.formats.documents.readers.elements import find_all, tag_of, words_in
 from lexiscope_engine.formats.documents.readers.html import LINE, PARAGRAPH, lay_out
 from lexiscope_engine.formats.documents.readers.parts import Content, OpenFile, Part, Text, side_file
 from lexiscope_engine.formats.documents.readers.tei_header import described
-from lexiscope_engine.formats.documents.readers.tokens import Sentences, at_stops, spaced
+from lexiscope_engine.formats.documents.readers.tokens import Sentences, at_stops, remembered, spaced
 from lexiscope_engine.text.annotated import Annotated, Token
 
 EDITIONS = ("TEI", "TEI.2", "bncDoc")
@@ -48,7 +50,8 @@ _JOIN, _GAP, _SENTENCE, _WORD, _FIELD = map(chr, range(3, 8))
 """Marks within gathered text. XML cannot hold these characters."""
 _OPENINGS = {"l": LINE, "line": LINE, "w": " ", "space": " ", "s": _SENTENCE}
 _LINES = re.compile(rf"{LINE}[\s{LINE}]*")
-_UNTAGGED = r"\w+(?:['’]\w+)*|[^\w\s\x01-\x07]+"
+_UNTAGGED = regex.compile(r"\w+(?:['’]\w+)*|[^\w\s\x01-\x07]+")
+"""The words of `regex`, unlike those of `re`, take in the vowel signs of Indic scripts."""
 _LOST = "\ufffd"
 """Stands for lost letters, and keeps their word in one piece."""
 _GAP_IN_A_WORD = re.compile(rf"(?<=\w){_GAP}(?=\w)")
@@ -86,7 +89,13 @@ def _bodies(edition: Element) -> list[Element]:
 
 def _speeches(bodies: list[Element]) -> set[Element]:
     """Return the turns of a transcript. A play names no parties, and a book may merely quote some turns."""
-    turns = {each for body in bodies for path in ("u[@who]", "sp[@party]") for each in find_all(body, path)}
+    turns = {
+        each
+        for body in bodies
+        for tag, mark in (("u", "who"), ("sp", "party"))
+        for each in body.iter(body.tag.removesuffix(tag_of(body)) + tag)  # Far faster than `find_all`.
+        if mark in each.attrib
+    }
     prose = sum(len(words_in(each)) for body in bodies if turns for each in find_all(body, "p"))
     return turns if not prose or 2 * sum(len(words_in(each)) for each in turns) > prose else set()
 
@@ -188,7 +197,7 @@ class _Passage:
             self.add_aside(child, aside)
         elif tag == "note":
             self._notes.append(f"{PARAGRAPH}{words_in(child)}")
-        elif tag == "w" and (child.find("{*}w") is not None or any(map(child.get, _ANNOTATIONS))):
+        elif tag == "w" and (any(map(child.get, _ANNOTATIONS)) or child.find("{*}w") is not None):
             self._add_word(child)
         elif tag not in _UNSEEN:
             block = tag in _BLOCKS or (tag == "seg" and within == "u" and not child.get("type"))
@@ -198,7 +207,7 @@ class _Passage:
 
     def _add_word(self, word: Element) -> None:
         """A contraction holds its words, whose forms may be given only as `norm`."""
-        for each in word.findall("{*}w") or [word]:
+        for each in (len(word) and word.findall("{*}w")) or [word]:
             form = (each.text or "").strip()
             if len(each):
                 inner = _Passage(self._file)
@@ -214,16 +223,19 @@ class _Passage:
 
 def _sentences(text: str) -> Iterator[list[Token]]:
     """Make tokens of marked words, and of the punctuation and untagged words between them."""
-    import regex  # Its words, unlike those of `re`, take in the vowel signs of Indic scripts.
-
     marked = _SENTENCE in text
     for passage in re.split(f"[{PARAGRAPH}{_SENTENCE}]", text):
-        tokens = []
+        tokens: list[Token] = []
         for place, piece in enumerate(passage.split(_WORD)):
             if place % 2:
-                form, lemma, tag, joins = piece.split(_FIELD)
-                tokens += [Token(form, lemma, tag, not joins)] if form else []
-            else:
-                tokens += map(Token, regex.findall(_UNTAGGED, piece) if piece.strip() else ())
+                tokens += _marked(piece)
+            elif piece.strip():
+                tokens += map(Token, _UNTAGGED.findall(piece))
         if tokens:
             yield from [spaced(tokens)] if marked else at_stops(tokens)
+
+
+@remembered
+def _marked(word: str) -> tuple[Token, ...]:
+    form, lemma, tag, joins = word.split(_FIELD)
+    return (Token(form, lemma, tag, not joins),) if form else ()

@@ -3,35 +3,47 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import zip_longest
+from operator import itemgetter
 
 from lexiscope_engine.formats.documents.readers.columns import own_date
 from lexiscope_engine.formats.documents.readers.parts import Text
 from lexiscope_engine.text.annotated import Annotated, Token
 
 STOP = re.compile(r"[.!?。…।]+")
+remembered = lru_cache(1 << 15)
+"""Text repeats its tokens, so the function that makes one need seldom run."""
 
 _CLOSING = re.compile(r"[.,;:!?)\]}»”’…%]+|n['’]t|['’](?:s|d|m|re|ve|ll)")
 _LONGEST_SENTENCE = 1000
 
 
+def picker(*columns: int | None) -> tuple[Callable[[list[str]], tuple[str, ...]], list[str]]:
+    """Return what picks these columns from a row, and the empty cells to pad a row with first."""
+    places = [-1 if at is None else at for at in columns]
+    return itemgetter(*places), [""] * (max(places) + 2)
+
+
 def spaced(tokens: Sequence[Token]) -> list[Token]:
     """Close the gaps before punctuation, where the source does not record them."""
-    following = [*(token.form for token in tokens), ""][1:]
+    forms = [token.form for token in tokens]
     return [
-        token._replace(space_after=False) if token.form in "([{«“" or _CLOSING.fullmatch(after) else token
-        for token, after in zip(tokens, following, strict=True)
+        token.joined() if form in "([{«“" or closing else token
+        for token, form, closing in zip_longest(tokens, forms, map(_CLOSING.fullmatch, forms[1:]))
     ]
 
 
 def at_stops(tokens: Iterable[Token]) -> Iterator[list[Token]]:
     """Make sentences of tokens that the source has not grouped."""
-    sentence: list[Token] = []
+    sentence, before = list[Token](), None
     for token in tokens:
-        ended = sentence and STOP.fullmatch(sentence[-1].form) and not STOP.fullmatch(token.form)
-        if ended or len(sentence) >= _LONGEST_SENTENCE:
+        stop = STOP.fullmatch(token.form)
+        if (before and not stop) or len(sentence) >= _LONGEST_SENTENCE:
             yield spaced(sentence)
             sentence = []
         sentence.append(token)
+        before = stop
     if sentence:
         yield spaced(sentence)
 

@@ -12,7 +12,14 @@ from lexiscope_engine.formats.documents.readers import conllu
 from lexiscope_engine.formats.documents.readers.columns import names_a_date
 from lexiscope_engine.formats.documents.readers.parts import OpenFile, Text
 from lexiscope_engine.formats.documents.readers.speakers import SPEAKER_FIELDS
-from lexiscope_engine.formats.documents.readers.tokens import STOP, Gatherer, at_stops, spaced
+from lexiscope_engine.formats.documents.readers.tokens import (
+    STOP,
+    Gatherer,
+    at_stops,
+    picker,
+    remembered,
+    spaced,
+)
 from lexiscope_engine.formats.tables.reading import Table, is_missing
 from lexiscope_engine.text.annotated import Token, given
 
@@ -98,6 +105,8 @@ def read_vertical(file: OpenFile) -> Iterator[Text]:
     gathered = Gatherer(partial(_vertical_sentences, columns, marked))
     around: dict[str, dict[str, str]] = {}
     in_note = False
+    # COCA names its columns, and rules them off.
+    no_words = "-DOCSTART-", "```", *(("textID", "--") if columns.numbered else ())
     for line in file.lines():
         structure = _STRUCTURE.fullmatch(line) if line[:1] == "<" else None
         if structure:
@@ -115,7 +124,7 @@ def read_vertical(file: OpenFile) -> Iterator[Text]:
                 gathered.lines.append("")
             elif tag == "note" and not line.rstrip().endswith("/>"):
                 in_note = not closes
-        elif not line.strip() or line.startswith(("-DOCSTART-", "```")) or _is_heading(line, columns):
+        elif not line.strip() or line.startswith(no_words):
             gathered.end_passage()
         elif ("@@" in line or "##" in line) and (
             number := _TEXT_NUMBER.fullmatch(_cell(line.split(columns.separator), columns.form))
@@ -125,18 +134,15 @@ def read_vertical(file: OpenFile) -> Iterator[Text]:
             gathered.forget()
             gathered.metadata = {"id": number[1]}
         elif not in_note or file.keeps("notes", line.partition("\t")[0]):
-            if columns.numbered and (key := line.split(columns.separator)[0]) != gathered.metadata.get("id"):
+            if columns.numbered and (key := line.split(columns.separator, 1)[0]) != gathered.metadata.get(
+                "id"
+            ):
                 yield from gathered.end_document()
                 gathered.metadata = {"id": key}
             gathered.lines.append(line)
             if len(gathered.lines) > _SURVEYED and line.split(columns.separator)[columns.form :][:1] == ["."]:
                 gathered.end_passage()
     yield from gathered.end_document()
-
-
-def _is_heading(line: str, columns: _Columns) -> bool:
-    """COCA names its columns, and rules them off."""
-    return columns.numbered and line.startswith(("textID", "--"))
 
 
 def _attributes(source: str) -> dict[str, str]:
@@ -151,19 +157,28 @@ def _cell(cells: Sequence[str], column: int | None) -> str:
 
 def _vertical_sentences(columns: _Columns, marked: bool, passage: str) -> Iterator[Sequence[Token]]:
     runs: list[list[Token]] = [[]]
+    pick, padding = picker(columns.form, columns.lemma, columns.tag)
     for line in passage.split("\n"):
-        cells, tokens = line.split(columns.separator), runs[-1]
-        form, lemma = _cell(cells, columns.form), given(_cell(cells, columns.lemma))
-        if not line and tokens:
-            tokens[-1] = tokens[-1]._replace(space_after=False)
-        elif form in ("@", "<p>", "<h>", "<P>"):  # COHA and COCA blank out ten words in each two hundred.
+        token, tokens = _token(pick(line.split(columns.separator) + padding), columns.lempos), runs[-1]
+        if token is None:
             runs += [[]] * bool(tokens)
-        elif form:
-            lemma = lemma[:-2] if columns.lempos and lemma[-2:-1] == "-" else lemma
-            form, lemma = (html.unescape(each) if ";" in each else each for each in (form, lemma))
-            tokens.append(Token(form, lemma, given(_cell(cells, columns.tag))))
+        elif token.form:
+            tokens.append(token)
+        elif not line and tokens:
+            tokens[-1] = tokens[-1].joined()
     for tokens in runs:
         yield from [spaced(tokens)] if marked else at_stops(tokens)
+
+
+@remembered
+def _token(cells: tuple[str, ...], lempos: bool) -> Token | None:
+    """Return None for a break. COHA and COCA blank out ten words in each two hundred."""
+    form, lemma, tag = _cell(cells, 0), given(_cell(cells, 1)), given(_cell(cells, 2))
+    if form in ("@", "<p>", "<h>", "<P>"):
+        return None
+    lemma = lemma[:-2] if lempos and lemma[-2:-1] == "-" else lemma
+    form, lemma = (html.unescape(each) if ";" in each else each for each in (form, lemma))
+    return Token(form, lemma, tag)
 
 
 def read_columns(file: OpenFile) -> Iterator[Text]:
