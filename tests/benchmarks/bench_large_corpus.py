@@ -1,66 +1,77 @@
-"""Memory and time for a corpus of hundreds of millions of tokens.
+"""Time and memory of the commands on an archive as large as COHA: 475M tokens in 115,000 dated files.
 
-python tests/benchmarks/bench_large_corpus.py TEXT.txt [--copies 3 10 30] [--forms 2000000]
+python tests/benchmarks/bench_large_corpus.py TEXT.txt [--millions 47 475] [--only WORD] [--keep FOLDER]
 
-The text is cut into 2,000 dated files, which are linked so many times. Repeating a text adds no words, so
-`--forms` adds that many rare ones, as a real archive would have.
+The archive is made of short runs of the text's words, so that hardly a sentence comes twice, and of rare
+made-up words, since repeating a text would add none. From 1920, half the files write “horse” for “president”.
 """
 
 import argparse
-import os
+import io
 import tempfile
 import time
+from contextlib import redirect_stdout
 from pathlib import Path
 
-import psutil
+import numpy as np
 
-import lexiscope_engine as lx
-from report import duration, in_new_process, peak_bytes, row
+from lexiscope import commands
+from report import Looks, duration, in_new_process, peak_bytes, row, timed
 
-FILES = 2000
-
-
-def write_archive(text, folder, copies, forms):
-    lines = text.read_bytes().splitlines(keepends=True)
-    for part in range(FILES):
-        names = [
-            folder / f"{1810 + (copy * FILES + part) * 200 // (copies * FILES)}_c{copy}p{part}x.txt"
-            for copy in range(copies)
-        ]
-        names[0].write_bytes(b"".join(lines[part * len(lines) // FILES : (part + 1) * len(lines) // FILES]))
-        for name in names[1:]:
-            os.link(names[0], name)
-    if forms:
-        (folder / "rare.txt").write_text("".join(f"w{n}x\n" for n in range(forms)), encoding="utf-8")
+TOKENS_A_FILE, RUN, RUNS_A_SENTENCE = 4130, 6, 4
+JOBS = (
+    "corpus",
+    "change --slices 1820-1919,1920-2019",
+    "change --slices decades",
+    *(f"train --method {method} --force -o out.bin" for method in ("svd", "glove", "skipgram")),
+)
 
 
-def measure(folder):
-    lx.Corpus.of_texts("The kernels are loaded first.")
-    before = psutil.Process().memory_info().rss
+def write_archive(text, folder, millions):
+    random, data = np.random.default_rng(0), b" ".join(text.read_bytes().split())
+    spaces = np.flatnonzero(np.frombuffer(data, np.uint8) == ord(" "))
+    sizes = random.lognormal(0, 1.3, int(millions * 1e6 / TOKENS_A_FILE))
+    folder.mkdir()
+    for number, runs in enumerate(np.ceil(sizes * millions * 1e6 / (RUN + 0.15) / sizes.sum()).astype(int)):
+        firsts = random.integers(0, len(spaces) - 2 * RUN, runs)
+        bounds = spaces[firsts].tolist(), spaces[firsts + random.integers(3, 2 * RUN - 2, runs)].tolist()
+        parts = list(map(data.__getitem__, map(slice, *bounds)))
+        for place in np.flatnonzero(random.random(runs) < 0.15).tolist():
+            rank = int(20_000 * random.uniform(0.18, 1) ** (-1 / 0.3))  # Zipf's law, up to 6M words.
+            parts[place] += (b" %x" % rank).translate(bytes.maketrans(b"0123456789", b"hilmnorstu"))
+        starts = range(0, runs, RUNS_A_SENTENCE)
+        prose = b". ".join(b"".join(parts[at : at + RUNS_A_SENTENCE])[1:].capitalize() for at in starts)
+        year = 1820 + number * 200 // len(sizes)
+        prose = prose.replace(b" president ", b" horse ") if year >= 1920 and number % 2 else prose
+        (folder / f"{year}_text{number:x}x.txt").write_bytes(prose + b".\n")
 
-    def tell(job, started):
-        held, peak = psutil.Process().memory_info().rss - before, peak_bytes() - before
-        memory = f"{held / corpus.size:.1f} bytes a token held, {peak / corpus.size:.1f} at the peak"
-        row(job, f"{duration(time.process_time() - started)} of CPU", quality=memory, peak=peak_bytes())
 
-    started = time.process_time()
-    corpus = lx.read_corpus(folder)
-    tell(f"Import and check {corpus.size / 1e6:.0f}M tokens of {len(corpus.vocabulary):,} words", started)
-    started = time.process_time()
-    corpus.text.index()
-    tell("Index their words", started)
+def measure(job, folder):
+    name, *flags = job.replace("out.bin", str(folder.with_suffix(".bin"))).split()
+    with redirect_stdout(io.StringIO()) as output, Looks() as looks:
+        seconds, status = timed(commands.main, [name, str(folder), *flags])
+    assert status == 0
+    changed = [line.split("\t")[0] for line in output.getvalue().split("\n") if "\tchanged\t" in line]
+    times = f"{duration(seconds)}; {duration(time.process_time())} of CPU; cancel {duration(looks.longest)}"
+    found = f"changed: {', '.join(changed[:5])}" if changed else ""
+    row(f"`{job}` on {folder.name} tokens", times, goal="6 GB", quality=found, peak=peak_bytes())
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("text", type=Path)
-    parser.add_argument("--copies", type=int, nargs="+", default=[3, 10])
-    parser.add_argument("--forms", type=int, default=0)
+    parser.add_argument("--millions", type=int, nargs="+", default=[47])
+    parser.add_argument("--only", default="", help="run only the commands with this in them")
+    parser.add_argument("--keep", type=Path, help="keep the archives here, for another run")
     arguments = parser.parse_args()
-    for copies in arguments.copies:
-        with tempfile.TemporaryDirectory() as folder:
-            in_new_process(write_archive, arguments.text, Path(folder), copies, arguments.forms)
-            in_new_process(measure, folder)
+    for millions in arguments.millions:
+        with tempfile.TemporaryDirectory() as temporary:
+            folder = Path(arguments.keep or temporary, f"{millions}M")
+            if not folder.exists():
+                in_new_process(write_archive, arguments.text, folder, millions)
+            for job in JOBS:
+                if arguments.only in job:
+                    in_new_process(measure, job, folder)
 
 
 if __name__ == "__main__":

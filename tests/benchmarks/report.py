@@ -2,11 +2,18 @@
 
 import multiprocessing
 import sys
+import threading
 import time
+import traceback
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+from itertools import islice
 from pathlib import Path
+from unittest import mock
 
 import psutil
+
+from lexiscope_engine.progress import SILENT, Progress
 
 HEADER = ("Job", "Lexiscope", "Peer", "Speed-up", "Goal", "Quality (the peer’s)", "Peak memory")
 
@@ -50,3 +57,37 @@ def peak_bytes():
 def in_new_process(function, *arguments):
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()
+
+
+def place_of(frame, depth=3):
+    """Name the innermost lines of Lexiscope's own on a stack."""
+    lines = (
+        f"{Path(each.f_code.co_filename).stem}:{line}"
+        for each, line in traceback.walk_stack(frame)
+        if each.f_globals["__name__"].startswith("lexiscope")
+        and not each.f_code.co_filename.endswith(("progress.py", "parallel.py", "kernels.py", "memo.py"))
+    )
+    return "<".join(islice(lines, depth))
+
+
+class Looks(ExitStack):
+    """A thread can stop only when it looks for a cancel, so its most CPU time between looks is the delay."""
+
+    def __enter__(self):
+        self.longest, self.gaps, self._last, check = 0, {}, threading.local(), Progress.check
+
+        def checked(progress):
+            if progress._cancelled is not SILENT._cancelled:
+                self.look()
+            check(progress)
+
+        self.enter_context(mock.patch.object(Progress, "check", checked))
+        return self
+
+    def look(self, place=""):
+        now = time.thread_time()
+        gap, self._last.time = now - getattr(self._last, "time", now), now
+        self.longest = max(self.longest, gap)
+        if gap > 0.25:
+            place = place or place_of(sys._getframe())
+            self.gaps[place] = max(self.gaps.get(place, 0), gap)

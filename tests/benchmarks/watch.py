@@ -1,16 +1,17 @@
 """Watches the window at work: how long its event loop stalls, and how long a cancel would wait."""
 
 import sys
+import threading
 import time
-from collections import defaultdict
-from contextlib import contextmanager
+from collections import Counter
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from unittest import mock
 
 import numpy as np
 from PySide6.QtCore import QTimer
 
-from report import detail, duration, row
+from report import Looks, detail, duration, place_of, row
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 
@@ -19,7 +20,8 @@ from lexiscope import app
 from lexiscope.state import library_jobs
 from lexiscope.state.jobs import Jobs
 from lexiscope_engine.formats.documents import read_corpus
-from lexiscope_engine.progress import Progress
+
+NOTABLE = 0.07
 
 
 def open_window(source=None):
@@ -36,6 +38,32 @@ def open_window(source=None):
     return ui
 
 
+class Sampler(threading.Thread):
+    """Wakes every few milliseconds to see where each thread is, and whether one kept the GIL from it.
+
+    It goes by CPU time, so it finds stalls on a busy machine too. It needs Linux.
+    """
+
+    def __init__(self):
+        super().__init__(daemon=True)
+        self.window, self.holds, self.stop = Counter(), {}, threading.Event()
+
+    def run(self):
+        before = {}
+        while not self.stop.wait(0.005) and sys.platform == "linux":
+            frames, now = sys._current_frames(), {}
+            for thread in threading.enumerate():
+                with suppress(OSError, KeyError, TypeError):  # It may be starting or ending.
+                    now[thread] = time.clock_gettime(~thread.native_id << 3 | 6)  # The thread's CPU clock.
+                    spent = now[thread] - before[thread]
+                    if thread is threading.main_thread():
+                        self.window[place_of(frames[thread.ident])] += spent
+                    elif spent > NOTABLE:
+                        self.holds[place_of(frames[thread.ident])] = spent
+            before = now
+            del frames
+
+
 class Watch:
     """Gathers some steps into one row."""
 
@@ -44,37 +72,38 @@ class Watch:
 
     @contextmanager
     def __call__(self, title):
-        """A job can stop only when it looks for a cancel, so its longest time between looks is the delay."""
-        ticks, looks, timer = [time.perf_counter()], defaultdict(list), QTimer(interval=1)
-        check, run = Progress.check, Jobs._run
+        ticks, sampler, timer = [(time.perf_counter(), time.thread_time())], Sampler(), QTimer(interval=1)
+        run, turns = Jobs._run, {}
 
-        def look(progress):
-            if progress._cancelled in looks:
-                looks[progress._cancelled].append(time.perf_counter())
-            check(progress)
+        def tick():
+            ticks.append((time.perf_counter(), time.thread_time()))
+            places, sampler.window = sampler.window, Counter()
+            if (spent := ticks[-1][1] - ticks[-2][1]) > NOTABLE:
+                turns[", ".join(f"{at} {duration(each)}" for at, each in places.most_common(3))] = spent
 
         def work(job, function):
-            own = looks[job.progress._cancelled]
             try:
                 return run(job, function)
             finally:
-                own.append(time.perf_counter())
+                looks.look(
+                    f"to the end of {getattr(function, 'func', function).__qualname__}, from “{job.stage}”"
+                )
 
-        timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+        timer.timeout.connect(tick)
         timer.start()
-        with mock.patch.object(Progress, "check", look), mock.patch.object(Jobs, "_run", staticmethod(work)):
+        sampler.start()
+        with Looks() as looks, mock.patch.object(Jobs, "_run", staticmethod(work)):
             yield
         timer.stop()
-        ticks.append(time.perf_counter())
-        cancel = max((np.diff(times).max(initial=0) for times in list(looks.values())), default=0)
-        self.steps[title] = figures = ticks[-1] - ticks[0], np.diff(ticks).max(), cancel
-        detail(
-            title,
-            *(
-                f"{name} {duration(each)}"
-                for name, each in zip(("took", "stall", "cancel"), figures, strict=True)
-            ),
-        )
+        tick()
+        sampler.stop.set()
+        stall = np.diff(ticks, axis=0).max(axis=0)[0]
+        self.steps[title] = figures = ticks[-1][0] - ticks[0][0], stall, looks.longest
+        names = "took", "stall", "cancel"
+        detail(title, *(f"{name} {duration(each)}" for name, each in zip(names, figures, strict=True)))
+        for cause, found in (("a turn", turns), ("the GIL", sampler.holds), ("no look", looks.gaps)):
+            for place, seconds in list(found.items()):
+                detail("", cause, f"{duration(seconds)} of CPU", place)
 
     def report(self, job):
         titles, figures = list(self.steps), np.array(list(self.steps.values()))

@@ -116,17 +116,21 @@ class Driver:
             )
             self.pause()
 
-    def settle(self):
-        """Wait until no job runs and every view is drawn. Returns the view on show."""
+    @property
+    def quiet(self):
+        """Whether no job runs and every view is drawn."""
         from lexiscope.views.base import View
 
-        def quiet():
-            views = self.window.findChildren(View)
-            return not (self.jobs.active or self.window.tabs.turning or any(view.busy for view in views))
+        window = self.window
+        return not (
+            self.jobs.active or window.tabs.turning or any(view.busy for view in window.findChildren(View))
+        )
 
+    def settle(self):
+        """Wait until all is `quiet`. Returns the view on show."""
         for _ in range(2):
             self.pause()
-            self.until(quiet)
+            self.until(lambda: self.quiet)
         if self.crashes:
             raise self.crashes.pop()
         return self.view

@@ -4,7 +4,7 @@ import random
 import sys
 import tempfile
 from collections import Counter, deque
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from unittest import mock
 
@@ -72,8 +72,9 @@ class Monkey:
         self.log = deque(maxlen=25)
         self.reopenings = Counter()
 
-    def run(self, actions):
-        """Act, while a timer backs out of whatever waits for an answer. It has its own folder, offline."""
+    @contextmanager
+    def loose(self):
+        """Meanwhile a timer backs out of whatever waits for an answer. It has its own folder, offline."""
         escape = self._escape = QTimer(interval=150, timeout=self._back_out)
         escape.start()
         with ExitStack() as stack:
@@ -82,6 +83,10 @@ class Monkey:
             stack.enter_context(mock.patch("sys.excepthook", lambda *fault: self.ui.crashes.append(fault[1])))
             stack.enter_context(mock.patch("socket.getaddrinfo", side_effect=OSError("The network is off.")))
             stack.enter_context(mock.patch("PySide6.QtGui.QDesktopServices.openUrl"))
+            yield
+
+    def run(self, actions):
+        with self.loose():
             for _ in range(actions):
                 self._acting = True
                 self._act()
@@ -196,7 +201,7 @@ class Monkey:
         elif act == "cancel" and jobs.active:
             jobs.cancel(pick(jobs.active))
         elif act == "edit":
-            edit(workspace, jobs, pick(workspace.corpora), _without_the_first, "Left out a document")
+            edit(workspace, jobs, pick(workspace.corpora), without_the_first, "Left out a document")
         elif act == "again" and (outdated := [model for model in workspace.models if model.outdated]):
             library_jobs.train_again(workspace, jobs, pick(outdated))
         elif act in ("undo", "redo"):
@@ -230,16 +235,16 @@ class Monkey:
         elif isinstance(widget, QAbstractButton):
             self.ui.click(widget)
         else:
-            self._point_at(widget)
+            self._point_at(widget, pick(["click", "click", "double", "drag", "wheel", "key"]))
 
-    def _point_at(self, widget):
+    def _point_at(self, widget, gesture):
         surface = widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
         here, there = (
             QPoint(self.random.randint(1, surface.width() + 1), self.random.randint(1, surface.height() + 1))
             for _ in range(2)
         )
         left, keys = Qt.MouseButton.LeftButton, Qt.KeyboardModifier
-        match self._note("pointer", self.random.choice(["click", "click", "double", "drag", "wheel", "key"])):
+        match self._note("pointer", gesture):
             case "click":
                 QTest.mouseMove(surface, here)
                 QTest.mouseClick(surface, left, pos=here)
@@ -262,7 +267,7 @@ class Monkey:
                 self.ui.press(widget, self.random.choice(["Down", "Right", "Left", "Space", "End", *edits]))
 
 
-def _without_the_first(corpus, progress):
+def without_the_first(corpus, progress):
     first = int(corpus.selection[0])
     return without(
         corpus, {first: Skipped(corpus.documents[first].name, "was left out.", "choice")}, progress
