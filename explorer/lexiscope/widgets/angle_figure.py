@@ -7,10 +7,8 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from lexiscope.widgets.colours import ink
 from lexiscope.widgets.drawing import Drawing
+from lexiscope.widgets.painting import paint_line, write_at
 from lexiscope.widgets.theme import category, theme, tint
-from lexiscope.widgets.word_map.shapes import paint_line
-
-Align = Qt.AlignmentFlag
 
 
 class AngleFigure(Drawing):
@@ -49,15 +47,16 @@ class AngleFigure(Drawing):
 
         for side, arrow in enumerate(arrows):
             paint_line(painter, [origin, arrow.p2()], QPen(QColor(category(side)), em / 8), 0.6 * em, 0)
-            painter.setPen(ink(category(side)))
             text = metrics.elidedText(self.words[side], Qt.TextElideMode.ElideRight, self.width())
             box = QRectF(0, 0, metrics.horizontalAdvance(text) + 2, em)
             box.moveCenter(arrow.p2() + QPointF(0, (-0.8 if side else 0.9) * em))
             box.moveLeft(max(0, min(box.left(), self.width() - box.width())))
-            painter.drawText(box, Align.AlignCenter, text)
+            write_at(painter, box.center(), text, ink(category(side)))
 
-        box = QRectF(0, 0, 3 * em, em)
         middle = self.degrees / 2 if self.degrees > 35 else self.degrees + 25  # A thin wedge has no room.
-        box.moveCenter(QLineF.fromPolar(0.4 * radius, middle).translated(origin).p2())
-        painter.setPen(colours.text)
-        painter.drawText(box, Align.AlignCenter, f"{self.degrees:.0f}°")
+        write_at(
+            painter,
+            origin + QLineF.fromPolar(0.4 * radius, middle).p2(),
+            f"{self.degrees:.0f}°",
+            colours.text,
+        )

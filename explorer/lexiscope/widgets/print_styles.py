@@ -13,7 +13,7 @@ from lexiscope.widgets.theme import CATEGORIES, category, theme
 
 SHAPES = ("o", "s", "t1", "d", "t", "+", "p", "x", "star")
 """One of pyqtgraph's symbols for each category."""
-_DASHES = ((), (4, 2), (1, 1.5), (6, 2, 1, 2), (8, 3), (3, 1.5, 1, 1.5, 1, 1.5))
+DASHES = ((), (4, 2), (1, 1.5), (6, 2, 1, 2), (8, 3), (3, 1.5, 1, 1.5, 1, 1.5))
 
 
 @contextmanager
@@ -53,7 +53,7 @@ def _style(item: Any, number: int, place: int, shaped: bool) -> dict[str, Any]:
         colour = QColor(category(place if theme.grey else number))
         colour.setAlpha(ink.color().alpha())
         ink.setColor(colour)
-    pen, dashes = style.get("pen"), _DASHES[place % len(_DASHES)]
+    pen, dashes = style.get("pen"), DASHES[place % len(DASHES)]
     if not shaped and item.opts.get("symbol") and {"brush", "symbolBrush"} & style.keys():
         style["symbol"] = SHAPES[place]
     elif dashes and pen and pen.style() == Qt.PenStyle.SolidLine and _is_plain_curve(item):

@@ -11,6 +11,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 
 from lexiscope.widgets.drawing import ARROW_STEPS
 from lexiscope.widgets.plot import Plot
+from lexiscope.widgets.print_styles import SHAPES
 from lexiscope.widgets.theme import category, theme, tint
 from lexiscope.widgets.wording import short, signed
 from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS
@@ -21,8 +22,6 @@ from lexiscope_engine.curation.periods import Grain, Period, days_of, steps_of
 
 _COLOURS = (2, 3, 6, 7, 5, 8, 0, 1)
 """Blue and orange come last, as they stand for the periods elsewhere."""
-_SYMBOLS = ("o", "s", "t1", "d", "t", "p", "h", "star")
-"""So that the lines can be told apart in grey."""
 _STEPS: tuple[tuple[Grain, tuple[int, ...]], ...] = (
     ("D", (1, 2, 7, 14)),
     ("M", (1, 2, 3, 6)),
@@ -125,7 +124,7 @@ class CourseFigure(Plot):
                 self.addItem(pg.FillBetweenItem(*edges, brush=tint(colour, 0.16)))
         if not np.isnan(y).all():
             style = {
-                "symbol": _SYMBOLS[number],
+                "symbol": SHAPES[number],
                 "symbolSize": 6.5,
                 "symbolPen": colour,
                 "symbolBrush": colour,

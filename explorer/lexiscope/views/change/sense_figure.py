@@ -6,12 +6,25 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPen, QPolygonF
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPen,
+    QPolygonF,
+    QTransform,
+)
 from PySide6.QtWidgets import QSizePolicy
 
 from lexiscope.views.change.sense_query import SensesBySlice
 from lexiscope.widgets.drawing import ARROW_STEPS, Drawing
+from lexiscope.widgets.painting import write_in
+from lexiscope.widgets.print_styles import DASHES
 from lexiscope.widgets.theme import category, theme, tint
+from lexiscope.widgets.word_map.shapes import unit_shape
 from lexiscope_engine.analysis.change.sense_shares import Share
 from lexiscope_engine.analysis.change.senses import Sense
 from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS
@@ -20,9 +33,6 @@ from lexiscope_engine.wording import counted
 
 Align = Qt.AlignmentFlag
 _COLOURS = (0, 3, 2, 4, 1, 6, 5, 7, 8)
-_MARKERS = ((24, 0), (4, 45), (3, 0), (4, 0), (3, 180), (5, 0), (3, 90), (3, 270), (6, 0))
-"""The corners and the turn of each sense's polygon."""
-_DASHES = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine
 _MOST_BARS = 14
 """With more periods than this, the intervals are drawn as bands."""
 
@@ -164,13 +174,13 @@ class SenseFigure(Drawing):
                 painter.drawLine(middle - QPointF(0.9 * line, 0), middle + QPointF(0.9 * line, 0))
             self._mark(painter, middle, sense.number, True)
             box.setLeft(box.left() + 2.2 * line)
-            _write(painter, box, sense.name, colours.text)
+            write_in(painter, box, sense.name, colours.text)
             box.setLeft(box.left() + self.fontMetrics().horizontalAdvance(f"{sense.name}  "))
             glosses = (about_sense(sense, *lengths) for lengths in ((3, 3), (0, 3), (0, 2), (0, 1)))
             fitting = (
                 each for each in glosses if self.fontMetrics().horizontalAdvance(each) < box.width() - 2
             )
-            _write(painter, box, next(fitting, ""), colours.muted)
+            write_in(painter, box, next(fitting, ""), colours.muted)
         self._chart(painter, QRectF(self.rect()).translated(0, self._headroom), told, False)
 
     def _chart(self, painter: QPainter, area: QRectF, told: SensesBySlice, brief: bool) -> list[_Point]:
@@ -219,7 +229,7 @@ class SenseFigure(Drawing):
             painter.setPen(QPen(QColor(colours.border if share else colours.faint), 1))
             painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y))
             box = QRectF(plot.left() - 3 * line - 4, y - line / 2, 3 * line, line)
-            _write(painter, box, f"{share:.0%}", colours.muted, Align.AlignRight)
+            write_in(painter, box, f"{share:.0%}", colours.muted, Align.AlignRight)
         step, totals = plot.width() / len(names), np.bincount(told.slices + 1, minlength=len(names) + 1)[1:]
         widest = max(map(self.fontMetrics().horizontalAdvance, names)) + 8
         if widest > step and told.slicing.ordered and len(names) > 2:
@@ -235,9 +245,9 @@ class SenseFigure(Drawing):
             )
             if box.right() > area.right() + line:
                 break
-            _write(painter, box, names[place], colours.text, Align.AlignHCenter)
+            write_in(painter, box, names[place], colours.text, Align.AlignHCenter)
             if not brief and every == 1:
-                _write(
+                write_in(
                     painter,
                     box.translated(0, 0.85 * line),
                     f"n = {totals[place]:,}",
@@ -246,24 +256,20 @@ class SenseFigure(Drawing):
                 )
         if not brief:
             box = QRectF(plot.left(), area.bottom() - line, plot.width(), line)
-            _write(painter, box, self._note, colours.muted, Align.AlignHCenter)
+            write_in(painter, box, self._note, colours.muted, Align.AlignHCenter)
             painter.save()
             painter.translate(area.left(), plot.bottom())
             painter.rotate(-90)
-            _write(
+            write_in(
                 painter, QRectF(0, 0, plot.height(), line), "Share of uses", colours.muted, Align.AlignHCenter
             )
             painter.restore()
 
     def _mark(self, painter: QPainter, at: QPointF, number: int, filled: bool, scale: float = 1) -> None:
-        corners, turn = _MARKERS[number - 1]
-        radius = self._line * (0.15 + 0.3 / corners) * max(scale, 0.65)
-        angles = np.radians(turn + np.arange(corners) * 360 / corners).tolist()
+        radius = 0.16 * self._line * max(scale, 0.65)
         painter.setPen(QPen(QColor(sense_colour(number)), 1.3))
         painter.setBrush(QColor(sense_colour(number) if filled else theme.colours.background))
-        painter.drawPolygon(
-            QPolygonF([at + QPointF(math.sin(each), -math.cos(each)) * radius for each in angles])
-        )
+        painter.drawPath(QTransform(radius, 0, 0, radius, at.x(), at.y()).map(unit_shape(number - 1)))
 
     def _nearest(self, place: QPointF) -> _Point | None:
         return min(self.points, key=lambda point: (point.place - place).manhattanLength(), default=None)
@@ -299,12 +305,6 @@ def about_sense(sense: Sense, stand_ins: int, collocates: int) -> str:
 
 
 def _pen(number: int) -> QPen:
-    return QPen(
-        QColor(sense_colour(number)), 1.8, _DASHES[(number - 1) % len(_DASHES)], Qt.PenCapStyle.FlatCap
-    )
-
-
-def _write(painter: QPainter, box: QRectF, text: str, colour: str, align: Align = Align.AlignLeft) -> None:
-    painter.setPen(colour)
-    fitted = QFontMetricsF(painter.font()).elidedText(text, Qt.TextElideMode.ElideRight, box.width())
-    painter.drawText(box, align | Align.AlignVCenter, fitted)
+    pen = QPen(QColor(sense_colour(number)), 1.8, c=Qt.PenCapStyle.FlatCap)
+    pen.setDashPattern(DASHES[(number - 1) % len(DASHES)])
+    return pen

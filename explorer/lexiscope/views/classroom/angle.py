@@ -14,8 +14,8 @@ from lexiscope.widgets.basics import Label, button, column, row
 from lexiscope.widgets.drawing import Drawing
 from lexiscope.widgets.formula import Formula, typeset
 from lexiscope.widgets.job_panel import JobPanel
+from lexiscope.widgets.painting import paint_line, write_at
 from lexiscope.widgets.theme import category, theme, tint
-from lexiscope.widgets.word_map.shapes import paint_line
 from lexiscope.widgets.wording import signed
 from lexiscope_engine.analysis.words.similarity import angle
 from lexiscope_engine.errors import LexiscopeError
@@ -46,20 +46,13 @@ class SquaredPaper(Drawing):
 
     def draw(self, painter: QPainter) -> None:
         colours, em, origin = theme.colours, self.fontMetrics().height(), self.pixel(0, 0)
-
-        def write(text: str, centre: QPointF) -> None:
-            painter.drawText(
-                QRectF(-4 * em, -em, 8 * em, 2 * em).translated(centre), Qt.AlignmentFlag.AlignCenter, text
-            )
-
         for line in sorted(range(-_REACH, _REACH + 1), key=abs, reverse=True):
             painter.setPen(colours.border if line else colours.faint)
             painter.drawLine(self.pixel(line, -_REACH), self.pixel(line, _REACH))
             painter.drawLine(self.pixel(-_REACH, line), self.pixel(_REACH, line))
-        painter.setPen(colours.muted)
         for tick in (-4, -2, 2, 4):
-            write(signed(str(tick)), self.pixel(tick, 0) + QPointF(0, 0.6 * em))
-            write(signed(str(tick)), self.pixel(0, tick) - QPointF(0.7 * em, 0))
+            write_at(painter, self.pixel(tick, 0) + QPointF(0, 0.6 * em), signed(str(tick)), colours.muted)
+            write_at(painter, self.pixel(0, tick) - QPointF(0.7 * em, 0), signed(str(tick)), colours.muted)
 
         arrows = [QLineF(origin, self.pixel(*vector)) for vector in self.vectors.tolist()]
         if self.vectors.any(axis=1).all():
@@ -73,8 +66,8 @@ class SquaredPaper(Drawing):
             painter.setBrush(tint(category(side), 0.25))
             painter.drawEllipse(arrow.p2(), 0.55 * em, 0.55 * em)
             paint_line(painter, [origin, arrow.p2()], QPen(QColor(category(side)), em / 6), 0.8 * em, 0)
-            painter.setPen(colours.text)
-            write("ab"[side], arrow.p2() + QLineF.fromPolar(em, arrow.angle() + 60 * (2 * side - 1)).p2())
+            aside = QLineF.fromPolar(em, arrow.angle() + 60 * (2 * side - 1)).p2()
+            write_at(painter, arrow.p2() + aside, "ab"[side], colours.text)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         away = [QLineF(self.pixel(*vector), event.position()).length() for vector in self.vectors.tolist()]

@@ -15,7 +15,7 @@ from lexiscope_engine.teaching.recording import Guess, Recording
 TRUE, NEGATIVE, OTHER = category(2), category(3), category(8)
 
 
-def verdict(guess: Guess, word: int) -> tuple[str, str]:
+def sign_and_colour(guess: Guess, word: int) -> tuple[str, str]:
     """Return the sign and the colour of a word that a step scores."""
     return ("✓", TRUE) if word in guess.true else ("", OTHER) if guess.negatives is None else ("✗", NEGATIVE)
 
@@ -34,7 +34,7 @@ class GuessBars(Plot):
 
     def draw(self, run: Recording, moment: int, guess: Guess) -> None:
         scored, chances = run.probabilities(moment, guess)
-        marked = [verdict(guess, word) for word in scored]
+        marked = [sign_and_colour(guess, word) for word in scored]
         names = [f"{run.words[word]} {mark}".strip() for word, (mark, _) in zip(scored, marked, strict=True)]
         brushes = [brush for _, brush in marked]
         self._shown = list(zip(names, chances.tolist(), strict=True))

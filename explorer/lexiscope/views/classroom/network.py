@@ -4,8 +4,9 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QSizePolicy
 
-from lexiscope.views.classroom.charts import verdict
+from lexiscope.views.classroom.charts import sign_and_colour
 from lexiscope.widgets.drawing import Drawing
+from lexiscope.widgets.painting import write_at
 from lexiscope.widgets.theme import theme, tint
 from lexiscope.widgets.wording import signed
 from lexiscope_engine.teaching.recording import Guess, Recording
@@ -47,11 +48,7 @@ class Network(Drawing):
         ]
 
         def write(text: str, x: float, y: float, colour: str, align: Align = Align.AlignHCenter) -> None:
-            shift = {Align.AlignLeft: 0, Align.AlignHCenter: 0.5, Align.AlignRight: 1}[align]
-            painter.setPen(colour)
-            painter.drawText(
-                QRectF(x - 20 * em * shift, y - em, 20 * em, 2 * em), align | Align.AlignVCenter, text
-            )
+            write_at(painter, QPointF(x, y), text, colour, align)
 
         def join(end: QPointF, colour: str, width: float) -> None:
             painter.setPen(QPen(QColor(colour), width))
@@ -68,7 +65,7 @@ class Network(Drawing):
         for word in guess.source:
             join(inputs[word], colours.accent, em / 9)
         for word in chances:
-            sign, colour = verdict(guess, word)
+            sign, colour = sign_and_colour(guess, word)
             join(outputs[word], colour, em / (9 if sign else 24))
         for at, value in zip(middle, hidden, strict=True):
             node(at, 1.2 * em, colours.selection, colours.accent)
@@ -84,7 +81,7 @@ class Network(Drawing):
                 write(
                     name, left - 1.5 * radius, y, colours.accent if given else colours.muted, Align.AlignRight
                 )
-            sign, colour = verdict(guess, word) if word in chances else ("", colours.outline)
+            sign, colour = sign_and_colour(guess, word) if word in chances else ("", colours.outline)
             node(outputs[word], radius, colour if sign else colours.background, colours.outline)
             if sign or not crowded:
                 write(

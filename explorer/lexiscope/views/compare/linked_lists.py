@@ -14,6 +14,7 @@ from PySide6.QtGui import (
 )
 
 from lexiscope.widgets.drawing import ARROW_STEPS, Drawing
+from lexiscope.widgets.painting import fill_rounded, write_in
 from lexiscope.widgets.theme import category, theme, tint
 from lexiscope_engine.analysis.compare.models import SideBySide
 
@@ -80,26 +81,25 @@ class LinkedLists(Drawing):
         for title, box, found, place, width in zip(
             self.titles, boxes, result.lists, places, self._widths(), strict=True
         ):
-            painter.setPen(colours.muted)
             inner = box.adjusted(0.25 * em, 0, -0.25 * em, 0)
-            painter.drawText(inner, Align.AlignVCenter, self._elided(title, inner))
+            write_in(painter, inner, title, colours.muted)
             if not found:
-                painter.drawText(inner.translated(0, box.height()), Align.AlignVCenter, "no vector")
+                write_in(painter, inner.translated(0, box.height()), "no vector", colours.muted)
             for word, cosine in found:
                 pill, others = place[word].adjusted(0, 1, 0, -1), result.votes[word] - 1
                 ground = tint(colours.accent, 0.1 + 0.35 * others / max(len(boxes) - 1, 2))
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(
-                    tint(category(1), 0.5) if word == marked else ground if others else QColor(colours.panel)
+                fill_rounded(
+                    painter,
+                    pill,
+                    tint(category(1), 0.5) if word == marked else ground if others else colours.panel,
+                    4,
                 )
-                painter.drawRoundedRect(pill, 4, 4)
                 pill.adjust(0.25 * em, 0, -0.25 * em, 0)
                 if box.width() > width:
                     painter.setPen(colours.text if others else colours.muted)
                     painter.drawText(pill, Align.AlignVCenter | Align.AlignRight, f"{cosine:.2f}")
                     pill.setWidth(width)
-                painter.setPen(colours.text)
-                painter.drawText(pill, Align.AlignVCenter, self._elided(word, pill))
+                write_in(painter, pill, word, colours.text)
 
     def printed_height(self) -> int:
         return round(1.2 * self.minimumSizeHint().height())
@@ -157,9 +157,6 @@ class LinkedLists(Drawing):
         return [
             min(max(*map(metrics.horizontalAdvance, each), 3.5 * em), 8 * em) + 0.6 * em for each in texts
         ]
-
-    def _elided(self, text: str, box: QRectF) -> str:
-        return self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()) + 1)
 
     def _under(self, point: QPointF) -> tuple[int, int] | None:
         """Return the rank, from 0 with -1 for the title, and the list."""

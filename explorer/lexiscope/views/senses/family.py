@@ -4,8 +4,8 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from lexiscope.widgets.drawing import Drawing
+from lexiscope.widgets.painting import fill_rounded, paint_line, write_at
 from lexiscope.widgets.theme import category, theme, tint
-from lexiscope.widgets.word_map.shapes import paint_line
 from lexiscope_engine.analysis.words.wordnet import Sense, lemmas, sense_count
 from lexiscope_engine.formats.vectors.english import english
 
@@ -15,7 +15,6 @@ _SIDES = (
     ("opposite", "opposite", category(3)),
     ("synonym", "synonym", category(0)),
 )
-_CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
 class Family(Drawing):
@@ -77,25 +76,21 @@ class Family(Drawing):
         for start, end, colour, caption in links:
             ends = [_edge(boxes[start.toTuple()], end), _edge(boxes[end.toTuple()], start)]
             paint_line(painter, ends, QPen(QColor(colour), em / 12), 0.45 * em, 0)
-            painter.setPen(colours.muted)
             level = start.y() == end.y()
             side = QPointF(0, 0.6 * em) if level else QPointF(-1.3 * em, -0.3 * em * (start.x() != end.x()))
-            painter.drawText(
-                QRectF(-4 * em, -em, 8 * em, 2 * em).translated((ends[0] + ends[1]) / 2 + side),
-                _CENTRE,
-                caption,
-            )
+            write_at(painter, (ends[0] + ends[1]) / 2 + side, caption, colours.muted)
         for (at, _, colour), text in zip(nodes, texts, strict=True):
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(colour) if at is centre else tint(colour, 0.16))
-            painter.drawRoundedRect(boxes[at.toTuple()], 0.3 * em, 0.3 * em)
-            painter.setPen(colours.on_accent if at is centre else colours.text)
-            painter.drawText(boxes[at.toTuple()], _CENTRE, text)
+            fill_rounded(
+                painter, boxes[at.toTuple()], colour if at is centre else tint(colour, 0.16), 0.3 * em
+            )
+            write_at(painter, at, text, colours.on_accent if at is centre else colours.text)
         painter.setPen(colours.muted)
         said = metrics.elidedText(
             f"{sense.lemma.word}: {self._definition}", Qt.TextElideMode.ElideRight, round(1.7 * width)
         )
-        painter.drawText(QRectF(0, floor, width, 2.2 * em), _CENTRE | Qt.TextFlag.TextWordWrap, said)
+        painter.drawText(
+            QRectF(0, floor, width, 2.2 * em), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, said
+        )
 
     def word_at(self, point: QPointF) -> str:
         return next((word for box, word in self.boxes[1:] if box.contains(point)), "")

@@ -16,12 +16,12 @@ from PySide6.QtWidgets import QSizePolicy
 
 from lexiscope.widgets.colours import ink
 from lexiscope.widgets.drawing import Drawing
+from lexiscope.widgets.painting import fill_rounded, write_at
 from lexiscope.widgets.theme import category, theme, tint
 from lexiscope_engine.analysis.documents.pair import SAME, VECTORS, Link, TextPair
 from lexiscope_engine.analysis.texts.typed import Typed
 
 _MOST_LINKS = 16
-_CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
 
 
 def link_colour(link: Link) -> str:
@@ -80,11 +80,10 @@ class LinkFigure(Drawing):
                 if token is not None:
                     boxes[token] = box
                 if token in linked:
-                    painter.setPen(Qt.PenStyle.NoPen)
-                    painter.setBrush(tint(link_colour(linked[token]), 0.22))
-                    painter.drawRoundedRect(box.adjusted(-3, 0, 3, 0), 5, 5)
-                painter.setPen(colours.text if token in linked else colours.muted)
-                painter.drawText(box, _CENTRED, text)
+                    fill_rounded(
+                        painter, box.adjusted(-3, 0, 3, 0), tint(link_colour(linked[token]), 0.22), 5
+                    )
+                write_at(painter, box.center(), text, colours.text if token in linked else colours.muted)
             self.boxes.append(boxes)
         self._paint_links(painter, links)
 
@@ -129,12 +128,10 @@ class LinkFigure(Drawing):
                 if not any(map(box.intersects, taken)):
                     taken.append(QRectF(box))
                     painter.fillRect(box, QColor(theme.colours.background))
-                    painter.setPen(ink(link_colour(link)))
-                    painter.drawText(box, _CENTRED, text)
+                    write_at(painter, box.center(), text, ink(link_colour(link)))
                     break
         if not links:
-            painter.setPen(theme.colours.muted)
-            painter.drawText(QRectF(self.rect()), _CENTRED, "No words match.")
+            write_at(painter, QRectF(self.rect()).center(), "No words match.", theme.colours.muted)
 
     def word_at(self, point: QPointF) -> str:
         for text, boxes in zip(self._pair.texts if self._pair else (), self.boxes, strict=False):

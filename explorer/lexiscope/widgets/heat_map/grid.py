@@ -11,6 +11,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetrics, QLinearGradient, QPainter, QPen
 
 from lexiscope.widgets.colours import mix
+from lexiscope.widgets.painting import write_in
 from lexiscope.widgets.theme import category, theme
 from lexiscope.widgets.wording import signed
 from lexiscope_engine.compute.arrays import Floats
@@ -228,9 +229,8 @@ class GridLayout:
         painter.restore()
 
     def _label(self, painter: QPainter, box: QRectF, align: Align, text: str, chosen: bool) -> None:
-        painter.setPen(theme.colours.accent if chosen else theme.colours.text)
-        text = self.metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(box.width()) + 1)
-        painter.drawText(box, align | Align.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
+        colour = theme.colours.accent if chosen else theme.colours.text
+        write_in(painter, box, text, colour, align, Qt.TextElideMode.ElideMiddle)
 
     def _column_label(self, painter: QPainter, column: int, scroll: QPointF, chosen: bool) -> None:
         name, cell = self.grid.columns[column], self.cell(0, column, scroll)
@@ -264,10 +264,7 @@ class GridLayout:
         painter.setPen(theme.colours.muted)
         painter.drawText(QRectF(left, top, bar.left(), em), Align.AlignVCenter, ends[0])
         rest = QRectF(bar.right() + 0.3 * em, top, width - bar.right() - 0.3 * em, em)
-        text = self.metrics.elidedText(
-            f"{ends[1]}     {title}", Qt.TextElideMode.ElideRight, int(rest.width())
-        )
-        painter.drawText(rest, Align.AlignVCenter, text)
+        write_in(painter, rest, f"{ends[1]}     {title}", theme.colours.muted)
         if self._key_below:
             painter.drawText(QRectF(0, top + em, width, em), Align.AlignCenter, grid.key)
 

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from lexiscope.widgets.colours import ink, mix, solid
+from lexiscope.widgets.painting import fill_rounded
 from lexiscope.widgets.result_table.rows import LEFT, RIGHT, Index, Rows, is_missing
 from lexiscope.widgets.sparkline import paint_bars
 from lexiscope.widgets.theme import theme, tint
@@ -40,12 +41,10 @@ class CellPainter(QStyledItemDelegate):
             paint_bars(painter, area.adjusted(0, 5, 0, -5), cell.value)
         elif column.kind == "bar" and not is_missing(cell.value):
             room = area.width() - metrics.horizontalAdvance(signed(format(-column.full, column.format))) - 4
-            length = room * min(max(cell.value / column.full, 0), 1)
+            length = room * column.share(cell.value)
             bar = QRectF(area.left(), area.center().y() - area.height() / 8, length, area.height() / 4)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(tint(solid("faint" if muted else cell.colour or "accent"), 0.7))
-            painter.drawRoundedRect(bar, 2, 2)
+            fill_rounded(painter, bar, tint(solid("faint" if muted else cell.colour or "accent"), 0.7), 2)
         coloured = ink(cell.colour) if cell.colour and column.kind != "bar" else colours.text
         if column.opens and (column.kind == "bar" or not cell.colour) and not is_missing(cell.value):
             coloured = colours.accent

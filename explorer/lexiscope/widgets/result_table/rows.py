@@ -39,6 +39,10 @@ class Column:
     opens: bool = False
     """Whether a click on a value opens its evidence. Such values are drawn as links."""
 
+    def share(self, value: float) -> float:
+        """Return how much of its room a value's bar fills."""
+        return min(max(value / self.full, 0), 1)
+
 
 @dataclass(frozen=True)
 class Cell:

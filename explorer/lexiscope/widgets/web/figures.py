@@ -41,7 +41,7 @@ def scatter(widget: WordMap) -> Scatter:
             "at": at(mark.at),
             "point": point_at(mark.at),
             "label": picture.label(mark),
-            "word": picture.label(mark) if mark.word is None else mark.word,
+            "word": picture.word(mark),
             "tip": widget.hover_text(mark),
             "style": mark.style,
             "colour": solid(mark.colour),
@@ -70,8 +70,8 @@ def scatter(widget: WordMap) -> Scatter:
         {
             "width": float(level.width),
             "names": [
-                [name, at(centre), palette[np.bincount(colouring.index[members] + 1).argmax() - 1]]
-                for name, centre, members in level.regions
+                [region.name, at(region.centre), palette[picture.shade_of(region)]]
+                for region in level.regions
             ],
         }
         for level in picture.regions
@@ -158,7 +158,7 @@ def _cell(model: Rows, row: int, place: int) -> str:
         heights = np.clip(heights / (heights.max(initial=0) or 1), 0, 1)
         return f'<span class="spark">{"".join(f"<i style=height:{each:.0%}></i>" for each in heights)}</span>'
     if column.kind == "bar" and not is_missing(cell.value):
-        share, colour = min(max(cell.value / column.full, 0), 1), escape(solid(cell.colour or "accent"))
+        share, colour = column.share(cell.value), escape(solid(cell.colour or "accent"))
         return f'<span class="bar"><i style="width:{share:.0%};background:{colour}"></i></span>{text}'
     if column.kind == "word" and cell.value:
         text = f'<span data-word="{escape(str(cell.value))}">{text}</span>'

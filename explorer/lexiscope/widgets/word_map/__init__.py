@@ -216,7 +216,7 @@ class WordMap(ZoomingPlot):
             self.zoom(picture.zoom_to_finer_names)
             self.centre_on(region.centre)
         elif (item := picture.item_at(place)) is not None:
-            word = item.word if isinstance(item, Mark) and item.word is not None else picture.label(item)
+            word = picture.word(item)
             if (point := point_at(item.at if isinstance(item, Mark) else item)) is not None:
                 self.point_clicked.emit(point)
             if word:

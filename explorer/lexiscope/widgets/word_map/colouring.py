@@ -10,12 +10,11 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter
 
 from lexiscope.widgets.colours import gradient, mix, solid
+from lexiscope.widgets.painting import fill_rounded, write_in
 from lexiscope.widgets.theme import category, theme, tint
 from lexiscope_engine.compute.arrays import Floats, Ints
 
 _SHADES = 17
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +93,7 @@ class Legend:
     """Sits in the top right corner of `area` or, where that is too narrow for it, across the top."""
 
     def __init__(self, colouring: Colouring, metrics: QFontMetricsF, area: QRectF) -> None:
-        self._colouring, self._metrics, self._columns = colouring, metrics, 1
+        self._colouring, self._columns = colouring, 1
         self._line = line = metrics.height() * 1.25
         if isinstance(colouring, Ramp):
             self._rows = [""] * 2 if colouring.title else []
@@ -127,18 +126,16 @@ class Legend:
         if self.box.isEmpty():
             return
         colouring, line, palette = self._colouring, self._line, self._colouring.palette()
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(tint(theme.colours.background, 0.92))
-        painter.drawRoundedRect(self.box, 6, 6)
+        fill_rounded(painter, self.box, tint(theme.colours.background, 0.92), 6)
         row = QRectF(self.box.left() + 8, self._top, self.box.width() - 12, line)
-        self._write(painter, row.translated(0, -line), colouring.title, theme.colours.muted)
+        write_in(painter, row.translated(0, -line), colouring.title, theme.colours.muted)
         if isinstance(colouring, Ramp):
             shades = QLinearGradient(row.topLeft(), row.topRight())
             shades.setStops([(at / (_SHADES - 1), QColor(shade)) for at, shade in enumerate(palette[:-1])])
             painter.fillRect(row.adjusted(0, 0.3 * line, 0, -0.25 * line), shades)
             ends = row.translated(0, 0.9 * line)
-            self._write(painter, ends, colouring.low, theme.colours.text)
-            painter.drawText(ends, _RIGHT, colouring.high)
+            write_in(painter, ends, colouring.low, theme.colours.text)
+            write_in(painter, ends, colouring.high, theme.colours.text, Qt.AlignmentFlag.AlignRight)
             return
         row.setWidth((self.box.width() - 8) / self._columns)
         inks = list(map(QColor, palette))
@@ -148,8 +145,4 @@ class Legend:
             if name == colouring.names[group]:
                 dot = np.array([[cell.left() + line / 4, cell.center().y()]])
                 paint_dots(painter, dot, np.array([group]), inks, np.array([line / 4.5]))
-            self._write(painter, cell.adjusted(0.8 * line, 0, 0, 0), name, theme.colours.text)
-
-    def _write(self, painter: QPainter, box: QRectF, text: str, colour: str) -> None:
-        painter.setPen(colour)
-        painter.drawText(box, _LEFT, self._metrics.elidedText(text, Qt.TextElideMode.ElideRight, box.width()))
+            write_in(painter, cell.adjusted(0.8 * line, 0, 0, 0), name, theme.colours.text)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter, QPen
 
 from lexiscope.widgets.colours import ink, mix, solid
+from lexiscope.widgets.painting import fill_rounded, write_at
 from lexiscope.widgets.theme import theme, tint
 from lexiscope.widgets.word_map.marks import Mark
 from lexiscope.widgets.word_map.room import Box, Room, places_around
@@ -82,12 +83,11 @@ class Lettering:
         return None
 
     def paint_name(self, painter: QPainter, text: str, box: Box, colour: str) -> None:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(tint(mix(theme.colours.background, colour, 0.16), 0.88))
-        painter.drawRoundedRect(QRectF(*box), self.unit / 2, self.unit / 2)
+        fill_rounded(
+            painter, QRectF(*box), tint(mix(theme.colours.background, colour, 0.16), 0.88), self.unit / 2
+        )
         painter.setFont(self.faces["region"].font)
-        painter.setPen(mix(colour, theme.colours.text, 0.62))
-        painter.drawText(QRectF(*box), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
+        write_at(painter, QRectF(*box).center(), text, mix(colour, theme.colours.text, 0.62))
 
     def paint_plain(
         self, painter: QPainter, labels: list[Placed], shades: list[int], palette: list[str]
@@ -114,9 +114,6 @@ class Lettering:
     def paint_marked(self, painter: QPainter, mark: Mark, label: Placed) -> None:
         colours, box = theme.colours, QRectF(*label.box)
         chosen, colour = mark.style == "chosen", solid(mark.colour)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(colour) if chosen else tint(colours.background, 0.8))
-        painter.drawRoundedRect(box, self.unit / 4, self.unit / 4)
+        fill_rounded(painter, box, colour if chosen else tint(colours.background, 0.8), self.unit / 4)
         painter.setFont(self.faces[mark.style].font)
-        painter.setPen(colours.on_accent if chosen else ink(colour))
-        painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, label.text)
+        write_at(painter, box.center(), label.text, colours.on_accent if chosen else ink(colour))

@@ -11,12 +11,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPolygonF
 
 from lexiscope.widgets.colours import solid
+from lexiscope.widgets.painting import paint_line
 from lexiscope.widgets.theme import theme, tint
 from lexiscope.widgets.word_map.colouring import Colouring, Groups, Legend
 from lexiscope.widgets.word_map.lettering import Lettering, Placed
 from lexiscope.widgets.word_map.marks import Line, Mark, Place, point_at
 from lexiscope.widgets.word_map.room import Box, Room, one_a_cell
-from lexiscope.widgets.word_map.shapes import paint_dots, paint_line, paint_shapes, stamp_dots
+from lexiscope.widgets.word_map.shapes import paint_dots, paint_shapes, stamp_dots
 from lexiscope_engine.compute.arrays import Bools, Floats, Ints
 
 if TYPE_CHECKING:
@@ -87,6 +88,14 @@ class Picture(pg.GraphicsObject):  # type: ignore[misc]
             return item.label or ("" if (point := point_at(item.at)) is None else self.label(point))
         return self.labels[item] if item < len(self.labels) else ""
 
+    def word(self, item: int | Mark) -> str:
+        """Return the word that a click chooses."""
+        return item.word if isinstance(item, Mark) and item.word is not None else self.label(item)
+
+    def shade_of(self, region: "Region") -> int:
+        """Return the place in the palette of the commonest colour in a region."""
+        return int(np.bincount(self.colouring.index[region.members] + 1).argmax()) - 1
+
     def item_at(self, place: QPointF) -> int | Mark | None:
         """Return the mark or point whose label or dot is under a pixel."""
         if not self._area.contains(place) or self.legend().box.contains(place) or self.region_at(place):
@@ -128,8 +137,7 @@ class Picture(pg.GraphicsObject):  # type: ignore[misc]
         self._place_labels(pixels, shown, legend.box, radius)
         self._paint_labels(painter, palette, radius)
         for region, text, box in self.names:
-            shade = np.bincount(self.colouring.index[region.members] + 1).argmax() - 1
-            self._lettering.paint_name(painter, text, box, palette[shade])
+            self._lettering.paint_name(painter, text, box, palette[self.shade_of(region)])
         self._paint_marks(painter)
         self._paint_pointer(painter)
         painter.setFont(self._lettering.faces["plain"].font)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from lexiscope.widgets.print_styles import SHAPES
@@ -27,11 +27,17 @@ def paint_shapes(
     """Give each group a shape of its own, for print in which their colours may be lost."""
     painter.setPen(Qt.PenStyle.NoPen)
     for shade in np.unique(shades).tolist():
-        shape, members = Symbols[SHAPES[max(shade, 0) % len(SHAPES)]], shades == shade
+        shape, members = unit_shape(max(shade, 0)), shades == shade
         painter.setBrush(palette[shade])
-        side = 2.1 * math.sqrt(0.79 / _filled(shape))  # So that every shape takes as much ink as a dot.
         for (x, y), radius in zip(pixels[members].tolist(), radii[members].tolist(), strict=True):
-            painter.drawPath(QTransform(side * radius, 0, 0, side * radius, x, y).map(shape))
+            painter.drawPath(QTransform(radius, 0, 0, radius, x, y).map(shape))
+
+
+def unit_shape(number: int) -> QPainterPath:
+    """Return the shape of a category, in the size that takes as much ink as a dot of radius 1."""
+    shape: QPainterPath = Symbols[SHAPES[number % len(SHAPES)]]
+    side = 2.1 * math.sqrt(0.79 / _filled(shape))
+    return QTransform.fromScale(side, side).map(shape)
 
 
 def _filled(shape: QPainterPath) -> float:
@@ -64,24 +70,6 @@ def stamp_dots(
     image = QImage(canvas.data, width, height, QImage.Format.Format_ARGB32)
     image.setDevicePixelRatio(scale)
     painter.drawImage(QPointF(-reach / scale, -reach / scale), image)
-
-
-def paint_line(painter: QPainter, through: list[QPointF], pen: QPen, head: float, clearance: float) -> None:
-    """Draw through some points. An arrow's `head` stops `clearance` short of the last, where a dot stands."""
-    corners = list(through)
-    last = QLineF(corners[-1], corners[-2])
-    if head and last.length() > clearance + 2:
-        back = last.unitVector().p2() - last.p1()
-        head, side = min(head, last.length() - clearance), QPointF(-back.y(), back.x())
-        tip = last.p1() + back * clearance
-        corners[-1] = tip + back * head
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(pen.color())
-        painter.drawPolygon(
-            QPolygonF([tip, corners[-1] + side * head * 0.4, corners[-1] - side * head * 0.4])
-        )
-    painter.setPen(pen)
-    painter.drawPolyline(QPolygonF(corners))
 
 
 def inside(outline: list[QPointF], pixels: Floats) -> Ints:
