@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QPushButton, QSizePolicy, QSlider, QWidget
+from PySide6.QtWidgets import QPushButton, QSlider, QWidget
 
 from lexiscope.lessons.board import Board
 from lexiscope.lessons.lesson import EVERY_PART, Scene
@@ -14,6 +14,7 @@ from lexiscope.state.jobs import Jobs
 from lexiscope.state.workspace import Topic, Workspace
 from lexiscope.widgets.basics import Label, button, column, icon_button, row, wrap
 from lexiscope.widgets.drawing import ARROW_STEPS
+from lexiscope.widgets.elided import ElidedLabel
 from lexiscope.widgets.stepper import Stepper
 from lexiscope.widgets.word_picker import WordPicker
 
@@ -41,8 +42,7 @@ class Player(QWidget):
         self._boards: dict[int, Board] = {}
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
-        self.source, self._place = Label(role="muted"), Label(role="muted")
-        self.source.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.source, self._place = ElidedLabel("muted"), Label(role="muted")
         self._back = icon_button("chevron-left", "Back", lambda: self.step(-1))
         self._back.setAccessibleName("Previous step or scene")
         self._next = icon_button("chevron-right", "Next step or scene", lambda: self.step(1))

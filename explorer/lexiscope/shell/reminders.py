@@ -1,6 +1,5 @@
 """Cards for the models that wait for a click: those that are out of date, or were left unfinished."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -8,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from lexiscope.state import library_edits, library_jobs
 from lexiscope.state.jobs import Job, Jobs
 from lexiscope.state.workspace import Topic, Workspace
-from lexiscope.widgets.basics import Label, button, clear, column, frame, row
+from lexiscope.widgets.basics import Action, Label, button, clear, column, frame, row
 from lexiscope.widgets.wording import short
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.formats.project.models import Training
@@ -58,7 +57,7 @@ class Reminders(QWidget):
         for model in sorted(self._shown[0], key=lambda model: model is not self._workspace.model):
             library_jobs.train_again(self._workspace, self._jobs, model)
 
-    def _add(self, text: str, *actions: tuple[str, Callable[[], object]]) -> None:
+    def _add(self, text: str, *actions: Action) -> None:
         label = Label(text, "muted", wrap=True)
         label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         links = row(*(button(title, act, "link") for title, act in actions), None, gap=0)

@@ -2,24 +2,19 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from lexiscope.widgets.basics import plain_tip
 from lexiscope.widgets.theme import theme
+from lexiscope.widgets.wording import short_count
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.formats.vectors.english import English
 
 _DETAIL = Qt.ItemDataRole.AccessibleDescriptionRole
 _DOT = " · "
-
-
-def short_count(count: int) -> str:
-    return (
-        f"{count / 1e6:.1f}M" if count >= 10**6 else f"{count / 1e3:.0f}k" if count >= 10**5 else f"{count:,}"
-    )
 
 
 def describe(item: Corpus | Embedding) -> str:
@@ -94,16 +89,15 @@ class Shelf(QListWidget):
     def set_contents(
         self, items: Sequence[Corpus] | Sequence[Embedding], chosen: Corpus | Embedding | None
     ) -> None:
-        blocked = self.blockSignals(True)
-        if list(items) != self.contents:
-            self.contents = list(items)
-            self.clear()
-            for item in items:
-                entry = QListWidgetItem(item.name, self)
-                entry.setData(_DETAIL, describe(item))
-                entry.setToolTip(plain_tip(f"{item.name}\n{describe(item)}"))
-        self.setCurrentRow(self.contents.index(chosen) if chosen in self.contents else -1)
-        self.blockSignals(blocked)
+        with QSignalBlocker(self):
+            if list(items) != self.contents:
+                self.contents = list(items)
+                self.clear()
+                for item in items:
+                    entry = QListWidgetItem(item.name, self)
+                    entry.setData(_DETAIL, describe(item))
+                    entry.setToolTip(plain_tip(f"{item.name}\n{describe(item)}"))
+            self.setCurrentRow(self.contents.index(chosen) if chosen in self.contents else -1)
         self.setFixedHeight(self.count() * max(self.sizeHintForRow(0), 0))
         self.setVisible(bool(items))
 

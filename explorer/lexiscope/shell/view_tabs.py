@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from lexiscope.shell.pages import window_pages
@@ -96,17 +96,14 @@ class ViewTabs(QWidget):
         self._recent[tab] = self._key
         keys = [key for key, page in self._pages.items() if page.tab == tab]
         keys = [key for key in keys if key not in SCENE_PAGES or key == self._key]
-        for bar in (self.tabs, self.pages):
-            bar.blockSignals(True)
-        if keys != [self.pages.tabData(index) for index in range(self.pages.count())]:
-            while self.pages.count():
-                self.pages.removeTab(0)
-            for key in keys:
-                self.pages.setTabData(self.pages.addTab(self._pages[key].title), key)
-        self.tabs.setCurrentIndex(list(self._recent).index(tab))
-        self.pages.setCurrentIndex(keys.index(self._key))
-        for bar in (self.tabs, self.pages):
-            bar.blockSignals(False)
+        with QSignalBlocker(self.tabs), QSignalBlocker(self.pages):
+            if keys != [self.pages.tabData(index) for index in range(self.pages.count())]:
+                while self.pages.count():
+                    self.pages.removeTab(0)
+                for key in keys:
+                    self.pages.setTabData(self.pages.addTab(self._pages[key].title), key)
+            self.tabs.setCurrentIndex(list(self._recent).index(tab))
+            self.pages.setCurrentIndex(keys.index(self._key))
         if self._key not in self.views and self.isVisible():
             self._pages[self._key].view_class()
             self._soon.start()

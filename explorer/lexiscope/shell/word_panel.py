@@ -131,8 +131,7 @@ class WordPanel(View):
         )
         self.neighbours.scrollToTop()
         self.neighbours.setVisible(not profile.why_no_neighbours)
-        self.why_no_neighbours.setText(profile.why_no_neighbours)
-        self.why_no_neighbours.setVisible(bool(profile.why_no_neighbours))
+        self.why_no_neighbours.say(profile.why_no_neighbours)
         self.passages.set_passages(profile.passages, profile.why_no_passages)
         self._all_uses.setVisible(bool(profile.passages))
 

@@ -9,7 +9,6 @@ from lexiscope.state.jobs import Job, Jobs, Stake
 from lexiscope.state.workspace import Edit, Workspace
 from lexiscope_engine.analysis.texts.frequency import opening_word
 from lexiscope_engine.corpus import Corpus
-from lexiscope_engine.curation.health import tell_health
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.formats.documents.sample import sample_corpus
 from lexiscope_engine.formats.project.models import Training
@@ -43,9 +42,6 @@ def add_corpus(
         with workspace.keeping_saved_state(not counts_as_work):
             corpus = workspace.add_corpus(corpus)
         train(workspace, jobs, corpus, FIRST_METHOD, counts_as_work=counts_as_work)
-        if counts_as_work:  # The corpus need not wait for its health check.
-            check = partial(tell_health, corpus)
-            jobs.submit(check, title=f"Checking {corpus.name}", shelf="corpora", uses=corpus, stake="nothing")
 
     return jobs.submit(work, done, title=title, shelf="corpora", stake=_stake(counts_as_work))
 

@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.embedding import Embedding
@@ -334,8 +334,7 @@ class Workspace(QObject):
         trainings: Sequence[Training] = (),
     ) -> None:
         """Replace the whole workspace, as when a project is opened."""
-        self.blockSignals(True)
-        try:
+        with QSignalBlocker(self):
             self.word, self.view, self.model = "", "map", None
             self._settings = copy.deepcopy(state.get("settings", {}))
             self._collections = copy.deepcopy(state.get("collections", {}))
@@ -345,8 +344,6 @@ class Workspace(QObject):
             if "scene" in state:
                 self.restore(state["scene"])
             self.modified = False
-        finally:
-            self.blockSignals(False)
         self._announce(EVERYTHING)
 
     def count_as_work(self) -> None:

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, TypeVar
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -31,6 +31,8 @@ W = TypeVar("W", bound=QWidget)
 L = TypeVar("L", bound=QBoxLayout)
 Part = QWidget | QLayout
 Item = Part | tuple[Part, int] | None
+Action = tuple[str, Callable[[], object]]
+"""The text of a button, and what it does."""
 
 GAP = 8
 _WIDEST_LIST = 36  # In heights of a line.
@@ -150,14 +152,13 @@ def choice(options: Mapping[Any, str] | Sequence[str], letters: int = 0) -> QCom
 
 def fill(box: QComboBox, options: Mapping[Any, str] | Sequence[str], chosen: object = None) -> None:
     """Replace a drop-down list's options, silently."""
-    blocked = box.blockSignals(True)
-    box.clear()
-    for value, title in (
-        options.items() if isinstance(options, Mapping) else zip(options, options, strict=True)
-    ):
-        box.addItem(title, value)
-    box.setCurrentIndex(max(box.findData(chosen), 0))
-    box.blockSignals(blocked)
+    with QSignalBlocker(box):
+        box.clear()
+        for value, title in (
+            options.items() if isinstance(options, Mapping) else zip(options, options, strict=True)
+        ):
+            box.addItem(title, value)
+        box.setCurrentIndex(max(box.findData(chosen), 0))
 
 
 def number(low: int, high: int, step: int = 1) -> QSpinBox:

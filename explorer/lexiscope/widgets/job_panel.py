@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial as bound
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from lexiscope.state.jobs import Job, Jobs
 from lexiscope.state.workspace import Workspace
-from lexiscope.widgets.basics import Label, button, clear, column, frame, row, wrap
+from lexiscope.widgets.basics import Action, Label, button, clear, column, frame, row, wrap
 from lexiscope.widgets.export import exportables
 from lexiscope.widgets.job_status import JobStatus
 from lexiscope.widgets.theme import theme, tint
@@ -18,7 +18,6 @@ from lexiscope_engine.errors import LexiscopeError, UnknownWordError
 from lexiscope_engine.progress import Progress
 
 T = TypeVar("T")
-Action: TypeAlias = tuple[str, Callable[[], object]]
 
 NO_RESULT = "This page shows no result, so there is no method to describe yet."
 _PATIENCE_MS = 250  # A result that comes sooner needs no progress bar.

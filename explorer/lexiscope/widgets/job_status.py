@@ -1,9 +1,10 @@
 """A job's stage, progress, time left and cancel button."""
 
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from lexiscope.state.jobs import Job, Jobs
 from lexiscope.widgets.basics import Label, column, icon_button, row
+from lexiscope.widgets.elided import ElidedLabel
 
 
 def duration(seconds: float) -> str:
@@ -16,8 +17,7 @@ class JobStatus(QWidget):
     def __init__(self, jobs: Jobs, job: Job | None = None) -> None:
         super().__init__()
         self._jobs, self.job = jobs, job
-        self._stage, self._left = Label(role="muted"), Label(role="muted")
-        self._stage.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._stage, self._left = ElidedLabel("muted"), Label(role="muted")
         self._bar = QProgressBar(maximum=1000, textVisible=False)
         self._bar.setAccessibleName("Progress")
         self.cancel_button = icon_button("close", "Cancel", self._cancel)

@@ -11,7 +11,7 @@ from lexiscope.widgets import values
 from lexiscope.widgets.basics import ControlBar, Label, choice, fill, row, wrap
 from lexiscope.widgets.job_panel import JobPanel
 from lexiscope_engine.analysis.discourse.breakdown import Limits
-from lexiscope_engine.corpus import Corpus
+from lexiscope_engine.corpus import Corpus, field_names
 from lexiscope_engine.curation.fields import DATE, NAME, YEAR, groups
 from lexiscope_engine.curation.periods import Period, timeline
 from lexiscope_engine.curation.witnesses import TEXT, usual_unit
@@ -38,7 +38,7 @@ class Fields:
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Fields":
-        names = dict.fromkeys([NAME, *(name for each in corpus.documents for name in each.metadata)])
+        names = dict.fromkeys([NAME, *field_names(corpus.documents)])
         who = [unit for unit in [usual_unit(corpus)] if unit != TEXT]
         found = {
             name: each for name, each in groups(corpus).items() if len(each) > 1 and name not in (DATE, YEAR)

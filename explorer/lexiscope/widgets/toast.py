@@ -1,11 +1,9 @@
 """A note that confirms what was done, and then goes away. It lies over the library, clear of any figure."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
-from lexiscope.widgets.basics import Label, button, column, row
+from lexiscope.widgets.basics import Action, Label, button, column, row
 from lexiscope.widgets.wording import short
 
 _SECONDS = 8
@@ -14,7 +12,7 @@ _LINES_WIDE = 13.5
 
 
 class Toast(QFrame):
-    def __init__(self, near: QWidget, text: str, *actions: tuple[str, Callable[[], object]]) -> None:
+    def __init__(self, near: QWidget, text: str, *actions: Action) -> None:
         window = near.window()
         for older in window.findChildren(Toast, options=Qt.FindChildOption.FindDirectChildrenOnly):
             older.close()

@@ -75,7 +75,7 @@ def test_a_collocate_opens_the_lines_that_were_counted_for_it(story):
     assert "within 1 word after" in story.view.paragraph()(SILENT)
     story.click("All lines")
     lines = story.settle().lines.rows
-    assert [(row[0] >= 1950, row[3].split()[0].rstrip(".")) for row in lines] == [(True, word)] * count
+    assert [(int(row[0]) >= 1950, row[3].split()[0].rstrip(".")) for row in lines] == [(True, word)] * count
 
 
 def test_a_list_is_one_line_whose_points_open_their_sentences(story, tmp_path):

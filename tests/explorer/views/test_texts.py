@@ -4,7 +4,7 @@ from PySide6.QtGui import QDropEvent
 
 from document_files import counts, write, years
 from lexiscope.dialogs.import_corpus import dialog as importing
-from lexiscope_engine.corpus import Corpus
+from lexiscope_engine.corpus import Corpus, Document
 from lexiscope_engine.errors import Cancelled, LexiscopeError
 from lexiscope_engine.formats.documents import read_corpus
 from lexiscope_engine.methods import train
@@ -159,6 +159,12 @@ def test_the_concordance_finds_sorts_filters_and_leads_to_the_document(ui, small
     assert reader.text.viewport().rect().contains(reader.text.cursorRect(marked).center())
 
 
+def test_exported_lines_have_a_column_that_only_the_last_document_fills(ui):
+    texts = [(Document(str(n), metadata={"box": "A"} if n == 5001 else {}), "tide") for n in range(5002)]
+    ui.load([Corpus.build("Slips", texts)], word="tide", view="concordance")
+    assert ui.settle().lines.table()[0][-1] == "box"
+
+
 def test_filters_from_one_corpus_do_not_hide_the_lines_of_another(ui, small):
     ui.load([small], word="the", view="concordance", first=1900, field="party", value="Republican")
     ui.settle()
@@ -240,7 +246,5 @@ def test_spellings_come_from_a_file_and_the_health_check_follows_the_import(ui, 
     ui.click("More…")
     ui.answering(lambda: ui.click("Spellings from a file…"), tmp_path / "table.csv")
     assert "we have come unto" in " ".join(dialog.words.text.toPlainText().split())
-    seen = set()
-    ui.jobs.changed.connect(seen.add)
     assert counts(imported(ui))["unto"] == 2
-    assert sum("repeats another" in notice.text for job in seen for notice in job.notices) == 1
+    assert ui.find("1 thing to check")

@@ -15,7 +15,7 @@ from lexiscope.widgets.basics import Label, button, choice, column, frame, row
 from lexiscope.widgets.choosers import side_list
 from lexiscope.widgets.dialog import Dialog
 from lexiscope.widgets.wording import short
-from lexiscope_engine.corpus import Corpus
+from lexiscope_engine.corpus import Corpus, field_names
 from lexiscope_engine.curation.fields import DATE, NAME
 from lexiscope_engine.curation.selecting import Condition, about_conditions, subcorpus
 from lexiscope_engine.errors import LexiscopeError
@@ -29,9 +29,7 @@ _VALUE = Qt.ItemDataRole.UserRole
 def _tally(corpus: Corpus, progress: Progress) -> dict[str, Counter[str]]:
     """Count the documents with each value of each column. Columns with a few values come first."""
     documents, tallies = [corpus.documents[number] for number in corpus.selection.tolist()], {}
-    for field in progress.each(
-        "Listing", list({field: None for each in documents for field in each.metadata})
-    ):
+    for field in progress.each("Listing", field_names(documents)):
         tallies[field] = Counter(each.metadata.get(field, "") for each in documents)
     fields = sorted(tallies, key=lambda field: (len(tallies[field]) == 1, len(tallies[field])))
     # In a condition, a column called “date” or “year” means the period.

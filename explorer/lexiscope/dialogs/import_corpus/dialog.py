@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QFrame, QLineEdit, QPlainTextEdit, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QPlainTextEdit, QScrollArea, QWidget
 
 from lexiscope.dialogs.import_corpus.form import ImportForm
 from lexiscope.dialogs.import_corpus.preview import DocumentsPreview, WordsPreview
@@ -15,6 +15,7 @@ from lexiscope.state.jobs import Job, Jobs
 from lexiscope.state.workspace import Workspace
 from lexiscope.widgets.basics import Label, button, column, frame, row, wrap
 from lexiscope.widgets.dialog import Dialog
+from lexiscope.widgets.elided import ElidedLabel
 from lexiscope.widgets.file_dialogs import ask_for_files, ask_what_to_open, file_filter, local_files
 from lexiscope.widgets.job_panel import JobPanel
 from lexiscope.widgets.questions import Role, ask
@@ -54,8 +55,7 @@ class ImportDialog(Dialog):
         self._document = 0
         self.setAcceptDrops(True)
 
-        self.chosen = Label(role="muted")
-        self.chosen.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.chosen = ElidedLabel("muted")
         sources = row(
             button("Choose files…", self._ask_for_files),
             button("Choose a folder…", self._ask_for_folder),

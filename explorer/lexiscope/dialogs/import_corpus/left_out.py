@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from lexiscope.widgets.basics import Label, column
+from lexiscope.widgets.elided import ElidedLabel
 from lexiscope_engine.formats.documents.options import ASIDES, Aside
 from lexiscope_engine.formats.documents.report import Found
 
@@ -16,13 +17,12 @@ class LeftOut(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.boxes = {aside: QCheckBox(title) for aside, title in ASIDES.items()}
-        self._examples = {aside: Label(role="muted") for aside in ASIDES}
+        self._examples = {aside: ElidedLabel("muted") for aside in ASIDES}
         grid = QGridLayout()
         grid.setHorizontalSpacing(16)
         grid.setColumnStretch(1, 1)
         for place, (aside, box) in enumerate(self.boxes.items()):
             box.toggled.connect(self.edited)
-            self._examples[aside].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
             grid.addWidget(box, place, 0)
             grid.addWidget(self._examples[aside], place, 1)
         hint = Label("These parts are not counted. Tick any that you want read with the text.", wrap=True)

@@ -12,7 +12,7 @@ from lexiscope.widgets.basics import Label, column, frame, row
 from lexiscope.widgets.result_table import Cell, Column, ResultTable
 from lexiscope.widgets.theme import theme
 from lexiscope_engine.analysis.texts.pages import page
-from lexiscope_engine.corpus import Corpus, Document
+from lexiscope_engine.corpus import Corpus, Document, field_names
 from lexiscope_engine.formats.documents.preview import Preview
 from lexiscope_engine.text.spelling import normal_form
 from lexiscope_engine.wording import counted
@@ -48,7 +48,7 @@ class DocumentsPreview(QWidget):
 
     def show_preview(self, preview: Preview) -> None:
         documents, more = [document for document, _ in preview.documents], "" if preview.complete else "+"
-        fields = list({field: None for document in documents for field in document.metadata})
+        fields = field_names(documents)
         rows: list[Sequence[Any]] = [
             (
                 Cell(each.name, each.label, tip=each.name),

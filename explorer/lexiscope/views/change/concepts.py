@@ -177,7 +177,7 @@ class ConceptsPanel(QWidget):
                 ]
             rows.append([Cell(name, colour=course_colour(number)), *figures])
         self.tests.set_rows(rows)
-        self.tests.setFixedHeight(min(self.tests.full_height, 7 * self.fontMetrics().height()))
+        self.tests.fit_height(7)
         self.tests.setVisible(found.slicing is not None and not found.suggested)
         self.lines.setVisible(found.slicing is not None)
         notes = list(found.notes)

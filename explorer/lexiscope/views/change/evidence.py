@@ -14,6 +14,7 @@ from lexiscope.views.change.sentences import TypicalSentences
 from lexiscope.views.change.study import Study
 from lexiscope.views.change.verdict import standing
 from lexiscope.widgets.basics import Label, button, column, plain_tip, row
+from lexiscope.widgets.elided import ElidedLabel
 from lexiscope.widgets.job_panel import JobPanel
 from lexiscope_engine.analysis.change.ranking import Change
 from lexiscope_engine.analysis.change.typical_sentences import typical_sentences
@@ -32,8 +33,7 @@ class WordEvidence(QWidget):
     def __init__(self, view: View) -> None:
         super().__init__()
         self._workspace, self._word = view.workspace, ""
-        self.heading, self.gloss = Label(role="heading"), Label(wrap=True)
-        self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.heading, self.gloss = ElidedLabel("heading"), Label(wrap=True)
         self.standing, self.notes = Label(role="muted", wrap=True), NoteBar(view.workspace)
         self.figure, self.sentences = SenseFigure(brief=True), TypicalSentences(view.workspace)
         self.figure.point_chosen.connect(lambda *point: self.tell_story(sense=[self._word, *point]))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy
 from lexiscope.views.change.colours import slice_colours
 from lexiscope.widgets.drawing import Drawing
 from lexiscope.widgets.theme import theme, tint
+from lexiscope.widgets.wording import short_count
 from lexiscope_engine.analysis.change.slices import Slicing, weakness
 from lexiscope_engine.curation.periods import MOST_SLICES, Period, Timeline, days_of, steps_of
 from lexiscope_engine.wording import counted
@@ -176,7 +177,7 @@ class SliceHistogram(Drawing):
         metrics = self.fontMetrics()
         for band in self.bands:
             area = self._area(band)
-            tokens = f"{band.tokens / 1e6:.1f}M" if band.tokens >= 950_000 else f"{band.tokens / 1000:.0f}k"
+            tokens = short_count(band.tokens)
             captions = [f"{band.name} · {band.size}", f"{band.name} · {tokens} tokens", band.name]
             if self.timeline is not None:
                 first = band.period.ends[0]

@@ -38,7 +38,8 @@ _MOST_BARS = 14
 
 
 def sense_colour(number: int) -> str:
-    return category(_COLOURS[number - 1])
+    """The first greys are the most distinct, so in grey the senses take them in order."""
+    return category(number - 1 if theme.grey else _COLOURS[number - 1])
 
 
 def about_share(row: Share, told: SensesBySlice) -> str:

@@ -12,6 +12,7 @@ from lexiscope.views.change.sense_query import SensesBySlice
 from lexiscope.views.change.sentences import TypicalSentences
 from lexiscope.widgets.basics import Label, button, choice, column, row
 from lexiscope.widgets.choosers import MenuButton
+from lexiscope.widgets.elided import ElidedLabel
 from lexiscope.widgets.job_panel import JobPanel
 from lexiscope.widgets.theme import theme
 from lexiscope.widgets.wording import short
@@ -75,8 +76,7 @@ class SenseSentences(QWidget):
         super().__init__()
         self._shown: tuple[SensesBySlice, int, int | None] | None = None
         self._count = _AT_ONCE
-        self.heading, self.figures = Label(role="heading"), Label(role="muted", wrap=True)
-        self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.heading, self.figures = ElidedLabel("heading"), Label(role="muted", wrap=True)
         self._all = button("All slices", self.widened.emit, "link")
         self.order, self.search = (
             choice(_ORDERS),

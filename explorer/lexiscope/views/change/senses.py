@@ -138,7 +138,7 @@ class SensesPanel(QWidget):
                     for sense in told.found
                 ]
             )
-            self.table.setFixedHeight(min(self.table.full_height, 9 * self.fontMetrics().height()))
+            self.table.fit_height(9)
         word, sense, place = self.view.settings["sense"] or ("", 1, None)
         if word != told.found.word or sense not in range(1, len(told.found) + 1):
             sense, place = 1, None

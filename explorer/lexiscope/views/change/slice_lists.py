@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
 from typing import Any
 
-from PySide6.QtCore import QModelIndex, Signal
+from PySide6.QtCore import QModelIndex, QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
 from lexiscope.views.change.colours import slice_colours
@@ -91,9 +91,8 @@ class SliceLists(ResultTable):
             (at for at in places if list(self._lists[at[1]][at[0]][:2]) == list(cell)), places[0]
         )
         if self._entry(self.currentIndex()) is not self._lists[side][rank]:
-            blocked = self.blockSignals(True)
-            self.setCurrentIndex(self.model().index(rank, side * self._width))
-            self.blockSignals(blocked)
+            with QSignalBlocker(self):
+                self.setCurrentIndex(self.model().index(rank, side * self._width))
         return self._lists[side][rank]
 
     def table(self, shown: Iterable[int] | None = None) -> tuple[list[str], Iterable[list[object]]]:

@@ -1,4 +1,4 @@
-"""The slicing that the three pages share, and what has been computed from it."""
+"""The slicing that the two pages share, and what has been computed from it."""
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""What the views of several models share: choosing the models, and training a full set."""
+"""The part of the Models page that chooses which to compare, and trains a full set."""
 
 from contextlib import suppress
 from functools import partial

@@ -168,7 +168,7 @@ class ConcordanceView(View):
             raise LexiscopeError(f"Type what to find.\n\n{_HELP.partition(chr(10))[2]}")
 
         def show(found: _Found) -> None:
-            self.lines.show_lines(found.lines, lead, shown)
+            self.lines.show_lines(found.lines, lead, shown, fields.names)
             self.summary.setText(found.summary)
             self.forms.say(found.forms)
             self._show_tallies(found, settings["counts"])

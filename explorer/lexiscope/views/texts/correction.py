@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 from lexiscope.state.jobs import Jobs
 from lexiscope.state.library_edits import edit, renumbered
 from lexiscope.state.workspace import Workspace
+from lexiscope.views.texts.leaving import which_documents
 from lexiscope.widgets.basics import Label, button, choice, column, row
 from lexiscope.widgets.dialog import Dialog
 from lexiscope.widgets.wording import short
@@ -16,7 +17,6 @@ from lexiscope_engine.curation.fields import DATE, NAME, YEAR
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.progress import Progress
 from lexiscope_engine.text.dates import typed_date
-from lexiscope_engine.wording import counted
 
 
 def _cell(document: Document, field: str) -> str:
@@ -38,7 +38,7 @@ class CorrectionDialog(Dialog):
     ) -> None:
         super().__init__("Correct", parent)
         self._workspace, self._jobs, self._corpus, self._numbers = workspace, jobs, corpus, numbers
-        self._which = counted(len(numbers), "document") if numbers[1:] else corpus.documents[numbers[0]].name
+        self._which = which_documents(corpus, numbers)
         offered = dict.fromkeys(
             [DATE, *[NAME] * (len(numbers) == 1), *(each for each in fields if each != YEAR)]
         )

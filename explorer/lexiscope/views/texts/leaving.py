@@ -13,6 +13,11 @@ from lexiscope_engine.progress import Progress
 from lexiscope_engine.wording import counted
 
 
+def which_documents(corpus: Corpus, numbers: Sequence[int]) -> str:
+    """Return one document's name, or how many there are."""
+    return counted(len(numbers), "document") if numbers[1:] else corpus.documents[numbers[0]].name
+
+
 def leave(workspace: Workspace, jobs: Jobs, corpus: Corpus, numbers: Sequence[int]) -> None:
     if not numbers:
         return
@@ -26,5 +31,4 @@ def leave(workspace: Workspace, jobs: Jobs, corpus: Corpus, numbers: Sequence[in
             return subcorpus(now, others, name=now.name)
         return leave_out(now, found.values(), progress)
 
-    which = counted(len(numbers), "document") if numbers[1:] else corpus.documents[numbers[0]].name
-    edit(workspace, jobs, corpus, change, f"Left out {which}")
+    edit(workspace, jobs, corpus, change, f"Left out {which_documents(corpus, numbers)}")

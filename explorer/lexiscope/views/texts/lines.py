@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import chain
 from typing import Any
 
 from PySide6.QtCore import QRectF, Qt
@@ -66,11 +65,16 @@ class Lines(ResultTable):
         super().__init__("Concordance")
         self.found: Concordance | None = None
         self.fields: Sequence[str] = ()
+        self._exported: Sequence[str] = ()
         self.setSortingEnabled(False)  # The engine sorts: the left context is read outwards, word by word.
         self.horizontalHeader().setSectionsClickable(True)
 
-    def show_lines(self, found: Concordance, lead: str, fields: Sequence[str]) -> None:
-        """Show the `lead` (year, date or document) before each line, and the `fields` after it."""
+    def show_lines(self, found: Concordance, lead: str, fields: Sequence[str], every: Sequence[str]) -> None:
+        """Show the `lead` (year, date or document) before each line, and the `fields` after it.
+
+        An export has `every` field.
+        """
+        self._exported = [field for field in every if field != NAME]
         self.found, self.fields, rows = found, fields, _Rows(found, lead, fields)
         columns = [
             Column(lead.capitalize(), widest=8 if fields else 13),
@@ -97,9 +101,7 @@ class Lines(ResultTable):
         return max(map(QFontMetrics(bold).horizontalAdvance, matches)) + self.fontMetrics().height()
 
     def table(self, shown: Any = None) -> Any:
-        found = self.found
-        documents = found.corpus.documents if found else ()
-        fields = list(dict.fromkeys(chain.from_iterable(each.metadata for each in documents[:5000])))
+        found, fields = self.found, self._exported
 
         def rows() -> Iterator[list[object]]:
             if found:

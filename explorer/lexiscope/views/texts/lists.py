@@ -9,6 +9,7 @@ import numpy as np
 
 from lexiscope.widgets.result_table import Column
 from lexiscope_engine.analysis.texts.overview import Overview
+from lexiscope_engine.corpus import field_names
 from lexiscope_engine.curation.fields import DATE, NAME
 
 _TOKENS = Column("Tokens", "number", ",")
@@ -51,7 +52,7 @@ class Listed:
 
 def of_documents(overview: Overview, numbers: list[int], empty: str = "") -> Listed:
     documents, sizes = overview.corpus.documents, overview.corpus.document_sizes.tolist()
-    fields = list({field: None for number in numbers for field in documents[number].metadata})
+    fields = field_names(documents[number] for number in numbers)
     fields.sort(key=lambda field: field.lower() in ("title", "folder"))  # The names tell these already.
     if empty:  # These are the undated ones, and what stands in place of a date explains why.
         fields.sort(key=lambda field: not re.search("date|year|time", field, re.IGNORECASE))

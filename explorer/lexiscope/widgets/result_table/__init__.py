@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QEvent, QModelIndex, Qt, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QTableView
 
@@ -66,6 +66,10 @@ class ResultTable(QTableView):
         """The height that shows every row."""
         return self.horizontalHeader().sizeHint().height() + self.verticalHeader().length() + 4
 
+    def fit_height(self, most_lines: int) -> None:
+        """Be just tall enough for every row, or scroll if that takes over so many lines of text."""
+        self.setFixedHeight(min(self.full_height, most_lines * self.fontMetrics().height()))
+
     def set_rows(
         self,
         rows: Sequence[Sequence[Any]],
@@ -84,9 +88,8 @@ class ResultTable(QTableView):
 
     def select(self, row: int) -> None:
         """Highlight a row and scroll to it, without signalling."""
-        blocked = self.blockSignals(True)
-        self.selectRow(self._model.order.index(row))
-        self.blockSignals(blocked)
+        with QSignalBlocker(self):
+            self.selectRow(self._model.order.index(row))
 
     def selected_places(self) -> list[int]:
         """Return where on screen the selected rows are. Qt's `selectedRows` asks Python about each cell."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable
 from html import escape
-from typing import TypeAlias
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
@@ -22,7 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from lexiscope.widgets.basics import ControlBar, Label
+from lexiscope.widgets.basics import ControlBar, Label, Part
 from lexiscope.widgets.formula import Formula
 from lexiscope.widgets.heat_map import HeatMap
 from lexiscope.widgets.rendering import Figure
@@ -31,8 +30,6 @@ from lexiscope.widgets.stepper import Stepper
 from lexiscope.widgets.web import figures
 from lexiscope.widgets.web.pieces import Piece
 from lexiscope.widgets.word_map import WordMap
-
-Part: TypeAlias = QWidget | QLayout
 
 _NARROWEST = 290  # A part of a row that cannot have this many pixels goes on a line of its own.
 _ACROSS = QBoxLayout.Direction.LeftToRight
