@@ -35,9 +35,8 @@ def stop_words(language: str) -> frozenset[str]:
 def likeliest_language(text: str) -> str | None:
     """Return the language whose stop words make up most of a text, if it is one that has a list of them."""
     words = re.findall(r"\w+", text.lower())
-    hits = {
-        name: [word for word in words if word in stop_words(name)] for name in LANGUAGES if stop_words(name)
-    }
+    lists = {name: stop_words(name) for name in LANGUAGES}
+    hits = {name: list(filter(listed.__contains__, words)) for name, listed in lists.items() if listed}
     best = max(hits, key=lambda name: len(hits[name]))
     # A related language shares a few short words, but not a quarter of the text and so many different ones.
     return best if len(hits[best]) > len(words) / 4 and len(set(hits[best])) >= 20 else None

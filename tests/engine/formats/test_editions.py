@@ -4,6 +4,8 @@ import pytest
 
 from document_files import counts, dates, field, notices, read, sentences, skipped, tei, texts, write
 from lexiscope_engine.formats.documents import ImportOptions, read_corpus
+from lexiscope_engine.formats.documents.preview import Previewer
+from lexiscope_engine.text.languages import stop_words
 from lexiscope_engine.text.options import TextOptions
 
 SITTING = tei(
@@ -126,6 +128,12 @@ def test_tagged_words_keep_their_lemmas_and_tags(tmp_path):
     corpus = read(tmp_path, "a.xml", tei(body), TextOptions(lemmas=True, parts_of_speech=True))
     assert sentences(corpus) == ["saw_NOUN cut_VERB", "de_ADP el_DET"]
     assert texts(corpus)[0].startswith("Saws cut.")
+
+
+def test_the_language_is_guessed_alike_with_or_without_a_preview(tmp_path):
+    path = write(tmp_path, {"a.txt": " ".join(sorted(stop_words("French")))})
+    assert read_corpus(path).options.language == Previewer(path).preview(ImportOptions()).language == "French"
+    assert read_corpus(path, language_chosen=True).options.language == "English"
 
 
 def test_a_declared_language_is_believed_unless_one_was_chosen(tmp_path):

@@ -136,7 +136,7 @@ def test_table_gives_the_textbooks_tfidf_for_part_of_a_collection(run):
         ("neighbors v.vec man", "no command or file called “neighbors”"),
         ("neighbours v.vec kong", "“kong” is not among .* king"),
         ("neighbours v.vec man -n 0", "1 or more"),
-        ("neighbours missing.vec man", "missing.vec could not be read"),
+        ("neighbours missing.vec man", "missing.vec cannot be opened"),
         ("evaluate counts.csv", "not a vector file"),
         ("corpus missing", "missing"),
         ("train texts --method svd", "required: -o"),

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lexiscope_engine.analysis.change.slices import Slicing
-from lexiscope_engine.compute.arrays import Floats, Ints, top
+from lexiscope_engine.compute.arrays import Floats, top
 from lexiscope_engine.curation.periods import check_count
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.errors import LexiscopeError, NotEnoughMemoryError
@@ -41,18 +41,13 @@ class Series:
         model, frame = self.models[number], self.frames[number]
         vectors = np.full((len(words), self.dimensions), np.nan, np.float32)
         if model is not None and frame is not None:
-            rows = rows_in(model, words)
+            rows = model.vocabulary.ids_of(words)
             vectors[rows >= 0] = model.unit(rows[rows >= 0]) @ frame
         return vectors
 
     @cached_property
     def dimensions(self) -> int:
         return next(int(frame.shape[1]) for frame in self.frames if frame is not None)
-
-
-def rows_in(model: Embedding, words: Sequence[str]) -> Ints:
-    """Return each word's row, spelt exactly, or -1."""
-    return np.array([model.vocabulary.ids.get(word, -1) for word in words], np.intp)
 
 
 def procrustes(source: Floats, target: Floats) -> Floats:
@@ -101,7 +96,7 @@ def align(models: Sequence[Embedding | None], names: Sequence[str], progress: Pr
     frame = np.eye(later.dimensions, max(each.dimensions for each in present), dtype="f")
     for model in progress.each("Aligning", models[::-1]):
         if model is not None and model is not later:
-            rows = rows_in(later, model.vocabulary.words[: 20 * ANCHORS])
+            rows = later.vocabulary.ids_of(model.vocabulary.words[: 20 * ANCHORS])
             anchors = np.flatnonzero(rows >= 0)[:ANCHORS]
             if len(anchors) < _FEWEST_ANCHORS:
                 pair = [name for name, each in zip(names, models, strict=True) if each in (model, later)]
@@ -141,8 +136,7 @@ def distances(series: Series, progress: Progress = SILENT, words: Sequence[str] 
     )
     shared = [word for word in words or late.words[: 4 * ANCHORS] if word in early.ids and word in late.ids]
     moved, step = np.empty(len(shared)), max(2_000_000 // series.dimensions, 1)
-    for start in progress.each("Comparing", range(0, len(shared), step)):
-        some = shared[start : start + step]
-        cosines = (series.vectors(first, some) * series.vectors(last, some)).sum(axis=1)
-        moved[start : start + step] = 1 - cosines
+    for block in progress.blocks(len(shared), step, "Comparing"):
+        some = shared[block]
+        moved[block] = 1 - (series.vectors(first, some) * series.vectors(last, some)).sum(axis=1)
     return [Moved(shared[index], float(moved[index])) for index in top(moved, len(moved))]

@@ -17,7 +17,7 @@ from lexiscope_engine.curation.periods import Ends, Period, check_count, periods
 from lexiscope_engine.curation.witnesses import DOCUMENT, TEXT, Witnesses, usual_unit, witnesses
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.progress import SILENT, Progress
-from lexiscope_engine.wording import counted
+from lexiscope_engine.wording import counted, unused_name
 
 FEWEST_DOCUMENTS = 5
 """A word is tested only if this many witnesses use it on each side of the comparison."""
@@ -257,10 +257,8 @@ def by_group(corpus: Corpus, field: str, values: Sequence[str] = ()) -> Slicing:
 def of_corpora(corpora: Sequence[Corpus], progress: Progress = SILENT) -> Slicing:
     """Return one slice for each corpus. Their words are counted by the first one's text options."""
     check_count(len(corpora))
-    names, sizes = (
-        tuple(each.name for each in corpora),
-        [np.count_nonzero(each.multiplicity) for each in corpora],
-    )
-    return Slicing(
-        join(corpora, " and ".join(names), progress), names, np.repeat(np.arange(len(corpora)), sizes)
-    )
+    names: list[str] = []
+    for corpus in corpora:  # 1850/letters and 1900/letters are both called “letters”.
+        names.append(unused_name(corpus.name, names))
+    labels = np.repeat(np.arange(len(corpora)), [len(each.distinct) for each in corpora])
+    return Slicing(join(corpora, " and ".join(names), progress), tuple(names), labels)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexiscope_engine.analysis.change.series import Series, rows_in
+from lexiscope_engine.analysis.change.series import Series
 from lexiscope_engine.analysis.projection import project
 from lexiscope_engine.analysis.words.neighbours import Neighbour
 from lexiscope_engine.compute.arrays import Floats, Ints, top, unit_length
@@ -99,7 +99,7 @@ def _nearest(model: Embedding | None, word: str) -> list[Neighbour]:
 
     Function words are left out, unless the word is one: in a small slice they are near everything.
     """
-    if model is None or (row := int(rows_in(model, [word])[0])) < 0:
+    if model is None or (row := model.vocabulary.ids.get(word, -1)) < 0:
         return []
     counts = model.vocabulary.counts
     trusted = 20_000 if counts is None else max(int((counts >= 15).sum()), 1000)

@@ -1,5 +1,6 @@
 """From a source to a corpus."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -7,19 +8,26 @@ from pathlib import Path
 from lexiscope_engine.corpus import Corpus, Document
 from lexiscope_engine.curation.health import tell_health
 from lexiscope_engine.errors import LexiscopeError
-from lexiscope_engine.formats.documents.labels import declared_language, unify_labels
+from lexiscope_engine.formats.documents.labels import (
+    SURVEYED_CHARACTERS,
+    SURVEYED_DOCUMENTS,
+    language_of,
+    unify_labels,
+)
 from lexiscope_engine.formats.documents.listing import Listing, Source, items_of, stem_of
 from lexiscope_engine.formats.documents.options import ImportOptions
+from lexiscope_engine.formats.documents.readers.parts import Content, blocks_of, written_out
 from lexiscope_engine.formats.documents.reading import Reading
 from lexiscope_engine.formats.documents.sample import sample_corpus
 from lexiscope_engine.formats.files.paths import real_path
 from lexiscope_engine.progress import SILENT, Progress
+from lexiscope_engine.text.annotated import Annotated
 from lexiscope_engine.text.options import TextOptions
 from lexiscope_engine.wording import counted
 
 SAMPLE = "sample"
 
-_ASKED_THEIR_LANGUAGE = 3
+_FEWEST_SURVEYED, _SURVEYED_SENTENCES = 3, 100
 
 
 def read_corpus(
@@ -36,7 +44,8 @@ def read_corpus(
     """Read files, folders, zips or pasted text, or the sample corpus if `source` is "sample".
 
     What cannot be read is listed in the corpus's `skipped`. The first `listed` are also given as notices.
-    A language that the files declare replaces the default one, unless that is said to be `language_chosen`.
+    The language that the files declare, or seem to be in, replaces the default one, unless that is said to be
+    `language_chosen`.
     `check` ends the import with the health check, whose findings are notices too, if anyone listens.
     """
     if is_sample(source):
@@ -48,10 +57,12 @@ def read_corpus(
         listing.add(source)
         reading = Reading(listing, choices, name or name_of(source))
         texts = reading.documents(progress.part(0, 0.8))
-        first = list(islice(texts, _ASKED_THEIR_LANGUAGE))
-        if not language_chosen:
-            options = _in_declared_language(options, [document for document, _ in first], progress)
-        corpus = Corpus.build(reading.name, chain(first, texts), options, progress.part(0.8, 0.95))
+        if not language_chosen and options.language == TextOptions.language:
+            language, texts = _language(texts)
+            if language and language != options.language:
+                progress.notice(f"The texts were taken to be in {language}.", minor=True)
+                options = replace(options, language=language)
+        corpus = Corpus.build(reading.name, texts, options, progress.part(0.8, 0.95))
     documents, respelt = unify_labels(reading.described(corpus.documents, progress), progress)
     skipped, left_out = reading.report.skipped, reading.report.left_out(choices.included)
     for each in skipped[:listed]:
@@ -69,12 +80,24 @@ def read_corpus(
     return corpus
 
 
-def _in_declared_language(options: TextOptions, documents: list[Document], progress: Progress) -> TextOptions:
-    declared = declared_language(documents)
-    if not declared or declared == options.language or options.language != TextOptions.language:
-        return options
-    progress.notice(f"The language was set to {declared}, as the files declare.", minor=True)
-    return replace(options, language=declared)
+def _language(
+    texts: Iterator[tuple[Document, Content]],
+) -> tuple[str | None, Iterator[tuple[Document, Content]]]:
+    """Return the language of the first few texts, and all the texts, still unread."""
+    first, openings, characters = list[tuple[Document, Content]](), list[tuple[Document, str]](), 0
+    for document, text in islice(texts, SURVEYED_DOCUMENTS):
+        if isinstance(text, Annotated):
+            opening = "".join(written_out(Annotated(list(islice(text.sentences, _SURVEYED_SENTENCES)))))
+        else:
+            blocks = iter(blocks_of(text))
+            opening = next(blocks, "")
+            text = chain([opening], blocks)
+        first.append((document, text))
+        openings.append((document, opening))
+        characters += len(opening)
+        if len(first) >= _FEWEST_SURVEYED and characters >= SURVEYED_CHARACTERS:
+            break
+    return language_of(openings), chain(first, texts)
 
 
 def is_sample(source: Source) -> bool:

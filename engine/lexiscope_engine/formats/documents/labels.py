@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from lexiscope_engine.corpus import Document
 from lexiscope_engine.progress import Progress
-from lexiscope_engine.text.languages import LANGUAGES
+from lexiscope_engine.text.languages import LANGUAGES, likeliest_language
 from lexiscope_engine.wording import quoted
 
 _OTHER_CODES = {
@@ -16,12 +16,21 @@ _OTHER_CODES = {
     "no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs",
 }  # fmt: skip
 """Libraries' codes, which ICU does not know, and languages that share a list of lemmas."""
+SURVEYED_DOCUMENTS, SURVEYED_CHARACTERS = 50, 20_000
+"""So much is enough to tell a language by."""
 _PATHS = ("file", "folder")
 _MOST_GROUPS = 100
 """A field of more values, such as a headline, is not worth a notice."""
 
 
-def declared_language(documents: Sequence[Document]) -> str | None:
+def language_of(openings: Sequence[tuple[Document, str]]) -> str | None:
+    """Return the language that some documents declare or, failing that, the one that they seem to be in."""
+    spaced = openings[:: len(openings) // SURVEYED_DOCUMENTS + 1]
+    sample = " ".join(text[: SURVEYED_CHARACTERS // len(spaced)] for _, text in spaced)
+    return _declared_language([document for document, _ in openings]) or likeliest_language(sample)
+
+
+def _declared_language(documents: Sequence[Document]) -> str | None:
     """Return the language that over half of the documents declare, by its name or its code."""
     stated = Counter(each.metadata.get("language") or each.metadata.get("lang", "") for each in documents)
     named = Counter[str | None]()

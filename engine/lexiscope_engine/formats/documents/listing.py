@@ -29,7 +29,7 @@ from lexiscope_engine.formats.files.archives import (
     unpacking,
 )
 from lexiscope_engine.formats.files.compression import COMPRESSIONS, inner_name
-from lexiscope_engine.formats.files.decoding import OnDisk, UnreadableError, check_size, read_file
+from lexiscope_engine.formats.files.decoding import OnDisk, UnreadableError, check_size, read_file, unopened
 from lexiscope_engine.formats.files.paths import of_any_length, real_path
 from lexiscope_engine.progress import Progress
 from lexiscope_engine.text.scanning import check_text_size
@@ -138,10 +138,8 @@ class Listing(ExitStack):
                     self._add_path(path, name, path.stat().st_size, alone=len(items) == 1)
             except OSError as error:
                 if len(items) == 1:
-                    raise LexiscopeError(
-                        f"{item} cannot be opened: {error.strerror}. Check the path."
-                    ) from error
-                self.skipped.append(Skipped(name, f"cannot be opened: {error.strerror}."))
+                    raise unopened(item, error) from error
+                self.skipped.append(Skipped(name, unopened(name, error).reason))
         dates = dates_in_names([file.name for file in self.files])
         dated = (
             File(f.name, f.suffix, f.size, f.read, date) for f, date in zip(self.files, dates, strict=True)
@@ -167,7 +165,7 @@ class Listing(ExitStack):
                 else:
                     self.skipped.append(Skipped(name, "is a broken link, or not an ordinary file."))
             except OSError as error:
-                self.skipped.append(Skipped(name, f"cannot be opened: {error.strerror}."))
+                self.skipped.append(Skipped(name, unopened(name, error).reason))
 
     def _is_passed_over(self, name: str, inner: str) -> bool:
         if _LITTER.search(inner):

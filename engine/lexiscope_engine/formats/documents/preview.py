@@ -9,7 +9,7 @@ from itertools import islice
 from lexiscope_engine.corpus import Corpus, Document
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.formats.documents.importing import is_sample, name_of
-from lexiscope_engine.formats.documents.labels import declared_language
+from lexiscope_engine.formats.documents.labels import language_of
 from lexiscope_engine.formats.documents.listing import Listing, Source
 from lexiscope_engine.formats.documents.options import ImportOptions
 from lexiscope_engine.formats.documents.readers.parts import Prose, blocks_of, written_out
@@ -18,7 +18,6 @@ from lexiscope_engine.formats.documents.report import ImportReport
 from lexiscope_engine.formats.documents.sample import sample_corpus
 from lexiscope_engine.progress import SILENT, Progress
 from lexiscope_engine.text.annotated import Annotated
-from lexiscope_engine.text.languages import likeliest_language
 from lexiscope_engine.text.options import TextOptions
 
 _MOST_DOCUMENTS = 5000
@@ -44,10 +43,7 @@ class Preview:
 
     @cached_property
     def language(self) -> str | None:
-        if declared := declared_language([document for document, _ in self.documents]):
-            return declared
-        some = self.documents[:: len(self.documents) // 50 + 1]
-        return likeliest_language(" ".join(text[: 20_000 // len(some)] for _, text in some))
+        return language_of(self.documents)
 
     def counted(self, options: TextOptions, progress: Progress = SILENT) -> Corpus:
         texts = (

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import IO, Any
 
 from lexiscope_engine.errors import LexiscopeError
+from lexiscope_engine.formats.files.decoding import unopened
 
 # The extension, the first bytes and the opener of each kind.
 COMPRESSIONS: dict[str, tuple[bytes, Callable[..., Any]]] = {
@@ -39,5 +40,5 @@ def inner_name(name: str) -> str:
 def unreadable(name: object, error: Exception) -> LexiscopeError:
     """Return the message for one of the errors in `DAMAGE`."""
     if isinstance(error, OSError) and error.strerror:
-        return LexiscopeError(f"{name} could not be read: {error.strerror}. Check its name and place.")
+        return unopened(name, error)
     return LexiscopeError(f"{name} is damaged, cut off or encrypted ({error}). Get another copy of it.")

@@ -60,7 +60,11 @@ def _opening(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise UnreadableError(str(path), f"cannot be opened: {error.strerror}. Check the path.") from error
+        raise unopened(path, error) from error
+
+
+def unopened(name: object, error: OSError) -> UnreadableError:
+    return UnreadableError(str(name), f"cannot be opened: {error.strerror}. Check the path.")
 
 
 def decode(data: bytes, name: str = "The file") -> str:
