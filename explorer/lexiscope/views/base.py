@@ -59,6 +59,7 @@ class View(QWidget):
         self._timer = QTimer(self, singleShot=True, interval=1)  # Input and painting come first.
         self._timer.timeout.connect(self.prepare)
         self.build()
+        self.controls.setVisible(bool(self.controls.groups))
         self.adopt(self)
         workspace.changed.connect(self._follow)
         theme.changed.connect(self.invalidate)

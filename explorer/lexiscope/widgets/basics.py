@@ -252,7 +252,7 @@ class _Flow(QFlowLayout):  # type: ignore[misc]
 
 
 class ControlBar(QWidget):
-    """Labelled controls in a line that wraps. It stays hidden while it is empty."""
+    """Labelled controls in a line that wraps."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -262,7 +262,6 @@ class ControlBar(QWidget):
         self._flow.setHorizontalSpacing(12)
         self._flow.setVerticalSpacing(6)
         self._groups: dict[QWidget, QWidget] = {}
-        self.hide()
 
     def add(self, label: str, widget: W, help: str = "") -> W:
         group = wrap(row(*([Label(label, "muted")] if label else []), widget, gap=6))
@@ -273,7 +272,6 @@ class ControlBar(QWidget):
         self._groups[widget] = group
         self._flow.addWidget(group)
         self._level()
-        self.show()
         return widget
 
     @property

@@ -3,9 +3,14 @@ from dataclasses import replace
 from html.parser import HTMLParser
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QEvent, QObject, QPoint
+from PySide6.QtWidgets import QApplication
 
 from lexiscope.views import current_scene
+from lexiscope.views.change.collocates import CollocatesPanel
+from lexiscope.views.change.concepts import ConceptsPanel
+from lexiscope.views.change.path import PathPanel
+from lexiscope.views.change.senses import SensesPanel
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.progress import SILENT
 from tiny_encoder import write_encoder
@@ -132,6 +137,22 @@ def test_its_story_is_that_of_the_row_just_clicked(ui):
     ui.click_cell(words, 3)
     ui.click("Its story")
     assert ui.settle().title.text() == words.rows[3][0]
+
+
+def test_no_panel_flashes_up_as_a_window_while_it_is_built(ui, senses):
+    windows = []
+
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Show and watched.isWidgetType() and watched.isWindow():
+                windows.append(type(watched))
+            return False
+
+    QApplication.instance().installEventFilter(watcher := Watcher())
+    for panel in (CollocatesPanel, ConceptsPanel, PathPanel, SensesPanel):
+        panel(ui.view).setParent(ui.view)
+    QApplication.instance().removeEventFilter(watcher)
+    assert windows == []
 
 
 def test_a_corpus_without_dates_still_has_senses(ui):

@@ -34,7 +34,6 @@ class PathPanel(QWidget):
     def __init__(self, view: View) -> None:
         super().__init__()
         self.view, self.panel, self._controls = view, JobPanel(view.workspace, view.jobs), ControlBar()
-        self._controls.setParent(self)  # Adding a control shows the bar, which must not open as a window.
         methods = choice({method: METHODS[method].title for method in SLICE_METHODS})
         self._controls.add("Method", view.bind("method", methods), _METHOD)
         self.path = PathMap()

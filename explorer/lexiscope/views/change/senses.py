@@ -51,7 +51,6 @@ class SensesPanel(QWidget):
         super().__init__()
         self._sense = 1
         self.view, self.panel, self.controls = view, EncoderPanel(view.workspace, view.jobs), ControlBar()
-        self.controls.setParent(self)  # Adding a control shows the bar, which must not open as a window.
         self._among = self.controls.add("Among", choice({"": "All documents"}, 14), _AMONG)
         self._among.currentIndexChanged.connect(lambda: view.configure(among=self._among.currentData()))
         self._aside = self.controls.add("", Label("The verdict is on all documents.", "muted"))
