@@ -192,6 +192,19 @@ def test_two_corpora_without_dates_are_compared_only_on_request(ui):
     assert ui.open("change/story").title.text() == "mouse"
 
 
+def test_a_page_left_while_it_was_slicing_does_not_keep_the_last_corpus(ui):
+    old, new = toy_history(), Corpus.of_texts("a mouse ran", name="Undated")
+    ui.load([new, old], [], "mouse", "change/ranking")
+    ui.workspace.choose(old)
+    ranking, story = ui.settle(), ui.open("change/story")
+    ui.workspace.choose(new)
+    for page in (story, ranking):
+        ui.workspace.show(page.key)
+        page.prepare()
+    ui.settle()
+    assert "nothing to compare" in ui.open("change/story").verdict.label.text()
+
+
 def test_vector_files_have_a_story_and_say_why_they_have_no_verdict(ui):
     halves = {"1900s": range(50), "1950s": range(50, 100)}
     models = [

@@ -25,7 +25,8 @@ class ChangePage(View):
 
     def build(self) -> None:
         self._current = CurrentStudy.of(self.workspace)
-        self._current.cleared.connect(self.stop_jobs)
+        self._current.cleared.connect(self._lose_study)
+        self._planning = False
         self.slicer = self.add_inputs(Slicer(self._slice))
         self.slicer.hide()
         if self.folds_slicer:
@@ -49,6 +50,12 @@ class ChangePage(View):
         for panel in self.findChildren(JobPanel):
             panel.forget()
 
+    def _lose_study(self) -> None:
+        """Another page may have stopped this one half way, with an earlier result still on it."""
+        self.stop_jobs()
+        if not self._planning:
+            self.invalidate()
+
     @property
     def study(self) -> Study | None:
         return self._current.study
@@ -58,7 +65,9 @@ class ChangePage(View):
         if self._current.study and self._current.study.request == request:
             self._begin(self._current.study)
         else:
+            self._planning = True
             self._current.clear()
+            self._planning = False
             self.run(lambda progress: plan(request, progress), self._begin)
 
     def _begin(self, study: Study) -> None:
