@@ -13,6 +13,7 @@ NAME, DATE, YEAR = "document", "date", "year"
 """The fields that every document has, beside its metadata. The last two mean the same."""
 
 _LISTED = 12
+_TIME_OF_DAY = re.compile(r"\d:\d\d:\d\d")
 _IDENTIFIER = re.compile(
     r"(?:.*[\W_])?(?:id|ids|url|uri|link|isbn|doi|viaf|wikidata|file ?name)", re.IGNORECASE
 )
@@ -75,14 +76,17 @@ def groups(corpus: Corpus) -> dict[str, list[str]]:
 
 
 def grouping_fields(corpus: Corpus) -> dict[str, list[str]]:
-    """Return the fields that can slice a corpus, with their values, commonest first. Identifiers cannot."""
+    """Return the fields that can slice a corpus, with their values, commonest first.
+
+    Identifiers and time stamps cannot.
+    """
     fields: dict[str, list[str]] = {}
     offered: dict[str, list[Counter[str]]] = {}
     for field, tally in tallies(corpus).items():
         # A sheet often repeats a field of the files under nearly its name: “author-gender”.
         namesakes = offered.setdefault(re.sub(r"[\W_]", "", field.casefold()), [])
         is_group = 1 < len(tally) <= max(tally.total() / 2, 4) and not _IDENTIFIER.fullmatch(field)
-        if is_group and tally not in namesakes:
+        if is_group and tally not in namesakes and not all(map(_TIME_OF_DAY.search, tally)):
             namesakes.append(tally)
             fields[field] = [value for value, _ in tally.most_common()]
     return fields

@@ -178,7 +178,7 @@ class Timeline:
 
     def cut(self, preset: str, count: int = 2) -> list[Period]:
         """Return “decades”, “years” or “months”, or up to `count` periods of equal “sizes” or “spans”."""
-        grain, (start, stop) = self.grain, self.extent
+        grain, (start, stop), ends = self.grain, self.extent, dict[int, int]()
         if preset in _CALENDAR:
             grain, width = _CALENDAR[preset]
             first, last = steps_of(np.array([start, stop - 1]), grain)
@@ -195,7 +195,9 @@ class Timeline:
                 silent = np.diff(steps) > max(np.ptp(steps) / 4, 1)
                 misses = np.abs(np.subtract.outer(shares, before)) - silent * tokens.sum() / count / 5
                 cuts = steps[1 + misses.argmin(axis=1)]
-        return [Period(*pair) for pair in pairwise(sorted({start, *days_of(cuts, grain).tolist(), stop}))]
+                ends = dict(days_of(np.column_stack([steps[1:], steps[:-1] + 1])[silent], grain).tolist())
+        edges = sorted({start, *days_of(cuts, grain).tolist(), stop})
+        return [Period(first, ends.get(after, after)) for first, after in pairwise(edges)]
 
 
 def timeline(corpus: Corpus) -> Timeline:

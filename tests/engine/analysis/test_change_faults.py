@@ -166,3 +166,11 @@ def test_sampling_takes_just_so_many_real_uses_from_each_slice(most):
 def test_a_few_words_give_no_verdict_and_no_fault(texts):
     documents = [(Document("d", 1900 + 50 * (n % 2)), text) for n, text in enumerate([*texts, "z", "z"])]
     assert not len(ranked(documents).tested)
+
+
+def test_time_stamps_make_no_groups():
+    posts = [
+        (Document(str(n), None, {"sent": f"Apr 30 21:53:0{n % 2}", "lang": "ab"[n % 2]}), "hi")
+        for n in range(8)
+    ]
+    assert list(grouping_fields(Corpus.build("Posts", posts))) == ["lang"]

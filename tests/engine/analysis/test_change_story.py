@@ -86,11 +86,13 @@ def test_equal_sizes_are_equal_and_decades_start_on_round_years(sample):
     assert slices.by_years(sample, "decades").names[-2:] == ("2010–2019", "2020–2026")
 
 
-@pytest.mark.parametrize(("early", "later_from"), [(10, 1900), (4, 1904)])
-def test_equal_sizes_are_cut_at_a_long_silence_if_that_is_nearly_equal(early, later_from):
+@pytest.mark.parametrize(
+    ("early", "periods"), [(10, [(1800, 1809), (1900, 1911)]), (4, [(1800, 1903), (1904, 1911)])]
+)
+def test_equal_sizes_are_cut_at_a_long_silence_if_that_is_nearly_equal(early, periods):
     years = [*range(1800, 1800 + early), *range(1900, 1912)]
     corpus = Corpus.build("Letters", [(Document(str(year), year), "my dear") for year in years])
-    assert timeline(corpus).cut("sizes")[1].ends[0] == later_from
+    assert [tuple(period.ends) for period in timeline(corpus).cut("sizes")] == periods
 
 
 def test_thin_slices_are_flagged(sample):
