@@ -11,7 +11,8 @@ from lexiscope.app import application
 from lexiscope.commands.overwriting import add_force, check_replaceable
 from lexiscope.lessons.board import Board
 from lexiscope.lessons.lesson import Lesson, Scene, all_lessons, built_in_lessons, own_lessons
-from lexiscope.lessons.printing import PrintedPage, settling, unseen_board
+from lexiscope.lessons.offscreen import unseen_board
+from lexiscope.lessons.printing import PrintedPage, settling
 from lexiscope.lessons.sharing import WAYS
 from lexiscope.shell.garbage import Collector
 from lexiscope.state.jobs import Jobs
@@ -98,7 +99,7 @@ def _wait(steps: Iterable[object], faults: list[BaseException]) -> None:
 
 def _write(board: Board, output: Path, progress: Progress) -> None:
     stage, title = board.stage, board.scene.title
-    if problem := stage.view.panel.message if stage.view else stage.panel.message:
+    if problem := stage.problem:
         raise LexiscopeError(f"“{title}” cannot be drawn. {problem}")
     for notice in filter(None, (each.message for each in stage.findChildren(JobPanel) if each.isVisible())):
         progress.notice(notice)

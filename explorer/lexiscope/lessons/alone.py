@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lexiscope.lessons.lesson import LESSONS_PAGE, Lesson, Scene, keep_lesson
-from lexiscope.lessons.printing import unseen_board
-from lexiscope.lessons.web import Waiting, at_rest, counting, in_job
+from lexiscope.lessons.offscreen import Waiting, in_job, reporting, unseen_board
+from lexiscope.lessons.web import at_rest
 from lexiscope.state.jobs import Jobs
 from lexiscope.state.workspace import Json, Workspace, unused_name
 from lexiscope.widgets.web.capture import capture
@@ -65,7 +65,7 @@ def lesson_alone(
     seen: dict[int, _Seen] = {}
     for done, number in enumerate(tried):
         looking = _seen(_Packed(scenes[number], workspace.corpora, workspace.models), collections, jobs)
-        seen[number] = yield from counting(looking, _LOOKING * done / len(tried))
+        seen[number] = yield from reporting(looking, _LOOKING * done / len(tried))
 
     packed = [_Packed(scene, [], _chosen(scene, workspace)) for scene in scenes]
     shown = [as_json(slide.state) for scene in scenes for slide in scene.slides()]
@@ -78,7 +78,7 @@ def lesson_alone(
     for done, number in enumerate(tried):
         for trial in _trials(scenes[number], workspace, lighter):
             packed[number], looking = trial, _seen(trial, collections, jobs)
-            found = yield from counting(looking, _LOOKING + _TRYING * done / len(tried))
+            found = yield from reporting(looking, _LOOKING + _TRYING * done / len(tried))
             if found.figures == seen[number].figures:
                 break
         if found.names != seen[number].names:

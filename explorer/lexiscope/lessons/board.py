@@ -5,7 +5,7 @@ from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEve
 from PySide6.QtWidgets import QWidget
 
 from lexiscope.lessons.lesson import Scene
-from lexiscope.lessons.prose import Passage, Prose, composed
+from lexiscope.lessons.prose import Composed, Prose, composed
 from lexiscope.lessons.stage import Stage
 from lexiscope.state.jobs import Job, Jobs
 from lexiscope.state.workspace import Workspace
@@ -28,7 +28,7 @@ class Board(QWidget):
         for part in (self.words, self.task, self.stage):
             part.setParent(self)
         self._words_shown = True
-        self._passages: list[Passage] = []
+        self._passages: list[Composed] = []
         self._composing: Job | None = None
         self.revise(scene)
 
@@ -95,7 +95,7 @@ class Board(QWidget):
             painter.drawText(QRect(0, 0, self.width(), round(2.3 * em)), Qt.AlignmentFlag.AlignVCenter, title)
             painter.fillRect(0, round(2.4 * em), 3 * em, max(em // 6, 2), theme.colours.accent)
 
-    def _write(self, passages: list[Passage]) -> None:
+    def _write(self, passages: list[Composed]) -> None:
         self._passages = passages
         self._arrange()
 

@@ -1,11 +1,6 @@
-"""Draws scenes off the screen: one as a figure, or a whole lesson as a PDF handout.
-
-Views compute in the background, so the functions here are generators. Step one from the event loop until it
-ends; each step yields how far it has come.
-"""
+"""Scenes on paper: one as a figure, or a whole lesson as a PDF handout."""
 
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 
@@ -15,47 +10,28 @@ from PySide6.QtWidgets import QAbstractScrollArea, QGraphicsView, QPushButton, Q
 
 from lexiscope.lessons.board import Board
 from lexiscope.lessons.lesson import EVERY_PART, Lesson, Scene
-from lexiscope.lessons.stage import set_type_size
+from lexiscope.lessons.offscreen import BOARD_SIZE, TYPE_PIXELS, light_colours, unseen_board
 from lexiscope.state.jobs import Jobs
 from lexiscope.state.workspace import Workspace
 from lexiscope.widgets.basics import ControlBar
 from lexiscope.widgets.rendering import MemoryFile, pdf_writer, write_rendered
 from lexiscope.widgets.result_table import ResultTable
 from lexiscope.widgets.stepper import Stepper
-from lexiscope.widgets.theme import LIGHT, theme
+from lexiscope.widgets.theme import theme
 
-_BOARD = QSize(960, 420)
 _WHOLE_PAGE_HEIGHT = 620
 _LARGEST = QSize(1920, 2700)  # At this size, type on A4 is down to about 4 points.
-_TYPE_PIXELS = 15
 _GAP = 20
-
-
-@contextmanager
-def unseen_board(scene: Scene, workspace: Workspace, jobs: Jobs) -> Iterator[Board]:
-    """Lay a scene out at its last step, as if it were on the screen."""
-    board = Board(scene, workspace, jobs)
-    set_type_size(board, _TYPE_PIXELS)
-    board.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    board.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-    board.resize(_BOARD)
-    board.turn_to(len(scene.steps))
-    board.show()
-    try:
-        yield board
-    finally:
-        board.stage.discard()
-        board.deleteLater()
 
 
 def settling(board: Board) -> Iterator[None]:
     """Yield until the picture is at rest, on a board so large that nothing has to be scrolled."""
     whole = board.stage.scene.state and EVERY_PART in board.stage.slide.parts
-    board.resize(_BOARD.width(), _WHOLE_PAGE_HEIGHT if whole else _BOARD.height())
+    board.resize(BOARD_SIZE.width(), _WHOLE_PAGE_HEIGHT if whole else BOARD_SIZE.height())
     yield from _resting(board)
     if not board.scene.has_figure:
         words = [each.heightForWidth(board.width()) for each in (board.words, board.task) if each.isVisible()]
-        board.resize(board.width(), min(5 * _TYPE_PIXELS + sum(words), _LARGEST.height()))
+        board.resize(board.width(), min(5 * TYPE_PIXELS + sum(words), _LARGEST.height()))
         yield from _resting(board)
     while not (lacking := _lacking(board)).isNull():
         # A table may get only a share of what is added, so this can take a few rounds.
@@ -65,7 +41,7 @@ def settling(board: Board) -> Iterator[None]:
         board.resize(size)
         yield from _resting(board)
         if _lacking(board) == lacking:  # It has a size of its own.
-            board.resize((size - more).expandedTo(_BOARD))
+            board.resize((size - more).expandedTo(BOARD_SIZE))
             yield from _resting(board)
             break
 
@@ -121,18 +97,18 @@ class PrintedPage:
         return self._board.logicalDpiY()
 
     def figure_size(self) -> QSize:
-        return self._board.size() + QSize(2 * _GAP, 2 * _GAP + _TYPE_PIXELS)
+        return self._board.size() + QSize(2 * _GAP, 2 * _GAP + TYPE_PIXELS)
 
     def paint_figure(self, painter: QPainter) -> None:
         painter.save()
         painter.translate(_GAP, _GAP)
         self._board.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
         font = self._board.font()
-        font.setPixelSize(_TYPE_PIXELS - 3)
+        font.setPixelSize(TYPE_PIXELS - 3)
         painter.setFont(font)
         painter.setPen(theme.colours.muted)
         painter.drawText(
-            QRectF(0, self._board.height() + 4, self._board.width(), 2 * _TYPE_PIXELS), self._note
+            QRectF(0, self._board.height() + 4, self._board.width(), 2 * TYPE_PIXELS), self._note
         )
         painter.restore()
 
@@ -181,16 +157,3 @@ def handout(lesson: Lesson, workspace: Workspace, jobs: Jobs, path: Path) -> Gen
                         sheet.paint_figure(painter)
                         top += scale * size.height()
     write_rendered(bytes(file), path)
-
-
-@contextmanager
-def light_colours() -> Iterator[None]:
-    """Whole views are styled by the app's style sheet, so `theme.on_paper` is not enough."""
-    shown = theme.colours
-    if shown.dark:
-        theme.apply(LIGHT)
-    try:
-        yield
-    finally:
-        if shown.dark:
-            theme.apply(shown)

@@ -35,7 +35,7 @@ _LABELS = {"task": "Try"}
 _SMALLEST = 0.55
 
 
-class Passage(NamedTuple):
+class Composed(NamedTuple):
     """HTML with an empty image in place of each equation."""
 
     kind: Kind
@@ -45,7 +45,7 @@ class Passage(NamedTuple):
     source: str
 
 
-def composed(words: Words) -> Passage:
+def composed(words: Words) -> Composed:
     """Formulas take tens of milliseconds each, so call this in a job if there may be any."""
     equations = []
 
@@ -58,11 +58,11 @@ def composed(words: Words) -> Passage:
 
     label = f"**{_LABELS[words.kind]}:** " if words.kind in _LABELS else ""
     markup = to_html(label + words.markdown, formula).replace(_OBJECT, "")
-    return Passage(words.kind, markup, equations, words.markdown)
+    return Composed(words.kind, markup, equations, words.markdown)
 
 
 class _Set(NamedTuple):
-    passage: Passage
+    passage: Composed
     document: QTextDocument
     places: list[int]
     """Where the equations are in the document."""
@@ -90,12 +90,12 @@ class Prose(QAbstractScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.viewport().setAutoFillBackground(False)
         self.viewport().setMouseTracking(True)
-        self.passages: Sequence[Passage] = ()
+        self.passages: Sequence[Composed] = ()
         self.scale, self._shown = 1.0, 0
         self._set: list[_Set] = []
         theme.changed.connect(self._fit)
 
-    def write(self, passages: Sequence[Passage], shown: int, scale: float) -> None:
+    def write(self, passages: Sequence[Composed], shown: int, scale: float) -> None:
         """Show the first few passages, in type of up to `scale` times the widget's font."""
         self._shown = max(shown, 0)
         if (list(passages), scale) != (list(self.passages), self.scale):
@@ -164,7 +164,7 @@ class Prose(QAbstractScrollArea):
     def _typeset(self, width: int, size: float) -> list[_Set]:
         return [self._document(passage, max(width, 40), size) for passage in self.passages]
 
-    def _document(self, passage: Passage, width: float, size: float) -> _Set:
+    def _document(self, passage: Composed, width: float, size: float) -> _Set:
         colours, font, document = theme.colours, QFont(self.font()), QTextDocument()
         font.setPixelSize(max(round(size), 5))
         font.setWeight(QFont.Weight.DemiBold if passage.kind == "question" else QFont.Weight.Normal)

@@ -63,6 +63,11 @@ class Stage(QWidget):
         return self.panel.busy or (self.view is not None and self.view.busy)
 
     @property
+    def problem(self) -> str:
+        """Why there is no figure, if there is none."""
+        return (self.view or self).panel.message
+
+    @property
     def outdated(self) -> bool:
         """Whether the library may now have what the scene lacked, or has lost what it shows."""
         library = [*self._library.corpora, *self._library.all_models]

@@ -1,14 +1,10 @@
-"""A lesson as a web page. Each scene is played off the screen, and the page holds what was seen.
-
-Like those of `printing`, the functions here are generators, to be stepped from the event loop.
-"""
+"""A lesson as a web page. Each scene is played off the screen, and the page holds what was seen."""
 
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
 from functools import partial
 from html import escape
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeAlias, TypeVar, cast
+from typing import Literal, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QMetaMethod, QSize
@@ -17,8 +13,8 @@ from PySide6.QtWidgets import QComboBox, QLayout, QSlider, QSpinBox, QWidget
 from lexiscope.lessons.board import Board
 from lexiscope.lessons.lesson import EVERY_PART, Lesson, Scene, Slide
 from lexiscope.lessons.markup import to_html
+from lexiscope.lessons.offscreen import Waiting, in_job, light_colours, reporting, unseen_board
 from lexiscope.lessons.picture import Picture
-from lexiscope.lessons.printing import light_colours, unseen_board
 from lexiscope.state.jobs import Jobs
 from lexiscope.state.workspace import Workspace
 from lexiscope.views.base import Need, View
@@ -31,10 +27,6 @@ from lexiscope.widgets.web.page import Exhibit, Frame, Page, Section, write_page
 from lexiscope.widgets.web.pieces import Glyphs, Photo, Piece
 from lexiscope.widgets.word_picker import WordPicker
 from lexiscope_engine.errors import LexiscopeError
-from lexiscope_engine.progress import Progress
-
-T = TypeVar("T")
-Waiting: TypeAlias = Generator[None, None, T]
 
 _BOARD = QSize(1120, 560)
 _WHOLE_PAGE_HEIGHT = 760
@@ -62,37 +54,10 @@ def web_page(
     page, count = Page(lesson.title), len(lesson.scenes)
     with light_colours():
         for number, scene in enumerate(lesson.scenes):
-            yield from counting(
+            yield from reporting(
                 _add_scene(page, scene.as_edited(), workspace, jobs), _DRAWING * number / count
             )
     return (yield from in_job(partial(write_page, page, path), jobs, _DRAWING))
-
-
-def counting(waiting: Waiting[T], done: float) -> Generator[float, None, T]:
-    """Wait for a part of the work, yielding how far the whole has come."""
-    with closing(waiting):
-        try:
-            while True:
-                next(waiting)
-                yield done
-        except StopIteration as end:
-            return cast(T, end.value)
-
-
-def in_job(
-    work: Callable[[Progress], T], jobs: Jobs, done: float, end: float = 1
-) -> Generator[float, None, T]:
-    """Do a part of the work on a worker, yielding how far the whole has come."""
-    results: list[T] = []
-    job = jobs.submit(work, results.append)
-    try:
-        while job.active:
-            yield done + (end - done) * job.fraction
-    finally:
-        jobs.cancel(job)
-    if not results:
-        raise job.error or LexiscopeError("Saving was cancelled.")
-    return results[0]
 
 
 def at_rest(board: Board, step: int) -> Iterator[None]:
@@ -153,7 +118,7 @@ def _words(slides: list[Slide], glyphs: Glyphs) -> str:
 def _exhibit(board: Board, page: Page) -> Waiting[Exhibit]:
     stage, title = board.stage, board.scene.title
     view = stage.view
-    if problem := view.panel.message if view else stage.panel.message:
+    if problem := stage.problem:
         page.cuts.append(f"“{title}” has no figure. {problem}")
         return Exhibit([Frame([f'<p class="muted">{escape(problem)}</p>'])])
     if view is None:

@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QScrollArea
 
 from lexiscope.state.workspace import Json, Topic
-from lexiscope.views.compare.board import OF_NEIGHBOURS, Board, BoardTable, Judge
 from lexiscope.views.compare.linked_lists import LinkedLists
 from lexiscope.views.compare.score_details import ScoreDetails
+from lexiscope.views.compare.scoreboard import OF_NEIGHBOURS, Scoreboard, Scorer, ScoreTable
 from lexiscope.views.compare.several import SeveralModelsView
 from lexiscope.views.compare.stability import StabilityDetails
 from lexiscope.widgets.basics import Label, button, choice, fill, frame, number, row
@@ -47,7 +47,7 @@ class ModelsView(SeveralModelsView):
 
     def build(self) -> None:
         super().build()
-        self._judge = Judge()
+        self._scorer = Scorer()
         self.control("Neighbours", "neighbours", number(1, 50))
         about = "How many times to train the model again."
         self._runs = self.control("Retrainings", "runs", number(3, 100), about)
@@ -56,7 +56,7 @@ class ModelsView(SeveralModelsView):
         about = "A file with two words and a rating on each line, or the four words of an analogy."
         self.controls.add("", button("Add a test…", self._ask_for_test), about)
         self._remove = self.controls.add("", button("Remove this test", self._remove_test, "link"))
-        self.scores = BoardTable()
+        self.scores = ScoreTable()
         self.scores.opened.connect(self._choose)
 
         self.caption, self.lists = Label(wrap=True), LinkedLists()
@@ -101,9 +101,9 @@ class ModelsView(SeveralModelsView):
         word, n = self.workspace.word or self.model.vocabulary[0], settings["neighbours"]
         reference, shared = self._among(list(models), settings["first"]), settings["shared"]
 
-        def work(progress: Progress) -> Board:
+        def work(progress: Progress) -> Scoreboard:
             tests = [*built_in_sets(), *map(from_json, own.values())]
-            return self._judge.board(models, word, n, reference, tests, shared, progress)
+            return self._scorer.board(models, word, n, reference, tests, shared, progress)
 
         self._arrange()
         inputs = list(models.items()), word, n, reference, shared, own
@@ -112,7 +112,7 @@ class ModelsView(SeveralModelsView):
         self.panel.recall(inputs, work, self._show, self._show, self._show)
 
     def methods(self) -> Callable[[Progress], str]:
-        board: Board = self.panel.result
+        board: Scoreboard = self.panel.result
         parts = []
         if isinstance(board.lists, SideBySide):
             nearest = counted(max(map(len, board.lists.lists)), "nearest neighbour")
@@ -168,7 +168,7 @@ class ModelsView(SeveralModelsView):
         else:
             self.configure(model=label)
 
-    def _show(self, board: Board) -> None:
+    def _show(self, board: Scoreboard) -> None:
         self.scores.board = board
         self._draw_board()
         self._open()
@@ -179,7 +179,7 @@ class ModelsView(SeveralModelsView):
             self.scores.display(board, {label: each.share for label, each in measured.items()})
             self.scores.point_at(*self._cell(board))
 
-    def _cell(self, board: Board) -> tuple[str, int]:
+    def _cell(self, board: Scoreboard) -> tuple[str, int]:
         """Return the model and the column whose evidence is to be shown."""
         labels, tests, settings, opened = list(board.models), _test_keys(board), self.settings, self._opened
         if opened == "agreement":
@@ -211,7 +211,7 @@ class ModelsView(SeveralModelsView):
         except LexiscopeError as error:
             panel.show_error(error)
 
-    def _list_neighbours(self, board: Board) -> None:
+    def _list_neighbours(self, board: Scoreboard) -> None:
         if isinstance(board.lists, LexiscopeError):
             self.nearest.show_error(board.lists)
             return
@@ -220,7 +220,7 @@ class ModelsView(SeveralModelsView):
         self.lists.set_lists(list(board.models), board.lists, key)
         self.caption.setText(key)
 
-    def _list_differences(self, board: Board, label: str) -> None:
+    def _list_differences(self, board: Scoreboard, label: str) -> None:
         if label == board.reference:
             raise LexiscopeError("This takes two models. Choose Train all methods, or open some vectors.")
         if not isinstance(found := (board.differences or {}).get(label, "Comparing…"), Disagreements):
@@ -245,5 +245,5 @@ class ModelsView(SeveralModelsView):
             self.words.set_rows(rows, columns)
 
 
-def _test_keys(board: Board) -> list[str]:
+def _test_keys(board: Scoreboard) -> list[str]:
     return [test.name if test in built_in_sets() else f"{_TESTS}/{test.name}" for test in board.tests]

@@ -31,7 +31,7 @@ _PENDING = Cell(None, "…", "faint")
 
 
 @dataclass(frozen=True, eq=False)
-class Board:
+class Scoreboard:
     models: dict[str, Embedding]
     word: str
     reference: str
@@ -43,7 +43,7 @@ class Board:
     differences: dict[str, Disagreements | LexiscopeError] | None = None
 
 
-class Judge:
+class Scorer:
     """Fills in boards, the quick columns first, and remembers what was slow to find."""
 
     def __init__(self) -> None:
@@ -60,11 +60,11 @@ class Judge:
         tests: Sequence[EvaluationSet],
         shared: bool,
         progress: Progress,
-    ) -> Board:
+    ) -> Scoreboard:
         try:
-            board = Board(models, word, reference, tests, side_by_side(list(models.values()), word, n))
+            board = Scoreboard(models, word, reference, tests, side_by_side(list(models.values()), word, n))
         except LexiscopeError as error:
-            board = Board(models, word, reference, tests, error.with_traceback(None))
+            board = Scoreboard(models, word, reference, tests, error.with_traceback(None))
 
         known = [self._scores.setdefault(model, {}) for model in models.values()]
         for place, (model, scored) in enumerate(zip(models.values(), known, strict=True)):
@@ -95,7 +95,7 @@ def _share(progress: Progress, place: int, count: int, half: int) -> Progress:
     return progress.part((half + place / count) / 2, (half + (place + 1) / count) / 2)
 
 
-class BoardTable(ResultTable):
+class ScoreTable(ResultTable):
     """Exports one row for each score, with its interval in columns of its own."""
 
     opened = Signal(str, int)
@@ -103,11 +103,11 @@ class BoardTable(ResultTable):
 
     def __init__(self) -> None:
         super().__init__("Scores")
-        self.board: Board | None = None
+        self.board: Scoreboard | None = None
         self.setSelectionBehavior(ResultTable.SelectionBehavior.SelectItems)
         self.cell_clicked.connect(lambda row, column: self.opened.emit(self.rows[row][0], column - 1))
 
-    def display(self, board: Board, stable: Mapping[str, float]) -> None:
+    def display(self, board: Scoreboard, stable: Mapping[str, float]) -> None:
         """`stable` gives the share of the word's neighbours that come back, where that was measured."""
         self.board, word, reference = board, short(board.word), short(board.reference, 12)
         columns = [
@@ -160,7 +160,7 @@ def _about(test: EvaluationSet) -> str:
     return f"{test.about} {measure}, and its 95% interval."
 
 
-def _row(board: Board, place: int, label: str, stable: Mapping[str, float]) -> list[Any]:
+def _row(board: Scoreboard, place: int, label: str, stable: Mapping[str, float]) -> list[Any]:
     model, lists = board.models[label], board.lists
     nearest = lists.lists[place] if isinstance(lists, SideBySide) else []
     unmeasured = Cell(None) if model.corpus is None else Cell(None, "measure", "accent")
