@@ -39,14 +39,13 @@ def supply(
             found = next(filter(_is_sample, corpora), None)
             _corpora.append(found or sample_corpus(progress=progress.part(0, 0.1 if methods else 1)))
         sample, lacking = _corpora[0], [method for method in methods if method not in _models]
-        for done, method in enumerate(lacking):
+        for method, part in progress.part(0.1, 1).parts(lacking):
             if method not in METHODS:
                 raise LexiscopeError(
                     f"This scene needs the method “{method}”, which this version does not have."
                 )
             recipe = METHODS[method].suited_to(sample, **_PINNED.get(method, {}))
             ready = [each for each in models if each.corpus is sample and each.recipe == recipe]
-            part = progress.part(0.1, 1).part(done / len(lacking), (done + 1) / len(lacking))
             model = ready[0] if ready else recipe.train(sample, part)
             _models[method] = warmed(replace(model, name=METHODS[method].title))
         return sample, [_models[method] for method in methods]

@@ -101,11 +101,11 @@ class Workspace(QObject):
         """The user's models, and after them the one that comes with Lexiscope, which is never saved."""
         return [*self.models, self.model if isinstance(self.model, English) else english()]
 
-    def add_corpus(self, corpus: Corpus, *, choose: bool = True) -> Corpus:
-        """Add a corpus. What is kept, and returned, is a copy if the name was taken."""
+    def add_corpus(self, corpus: Corpus) -> Corpus:
+        """Add a corpus and choose it. What is kept, and returned, is a copy if the name was taken."""
         name = self.free_name(corpus, corpus.name)
         corpus = corpus if name == corpus.name else replace(corpus, name=name)
-        self.set_library([*self.corpora, corpus], self.models, corpus if choose else None)
+        self.set_library([*self.corpora, corpus], self.models, corpus)
         return corpus
 
     def add_model(self, model: Embedding, *, choose: bool = True) -> Embedding:

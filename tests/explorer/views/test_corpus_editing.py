@@ -60,7 +60,9 @@ def test_the_table_has_the_full_date_its_source_and_every_column(ui):
 
 
 def test_a_corrected_date_reaches_subcorpora_and_leaves_models_up_to_date(ui, letters):
-    ui.workspace.add_corpus(subcorpus(letters, "date=1880..1900", name="Early"), choose=False)
+    ui.workspace.add_corpus(subcorpus(letters, "date=1880..1900", name="Early"))
+    ui.workspace.choose(letters)
+    ui.settle()
     correct(ui, 3, 1, "whenever")
     assert ui.dialog.problem.isVisible()
     ui.type(ui.dialog.value, "2 May 1888")
@@ -107,8 +109,10 @@ def test_a_subcorpus_shares_the_text_gets_a_model_and_is_saved(ui, letters, tmp_
 
 def test_leaving_out_outdates_only_the_models_whose_documents_changed(ui, letters):
     for sex in "MF":
-        part = ui.workspace.add_corpus(subcorpus(letters, f"sex={sex}", name=sex), choose=False)
-        ui.workspace.add_model(lx.train(part, "ppmi"), choose=False)
+        part = ui.workspace.add_corpus(subcorpus(letters, f"sex={sex}", name=sex))
+        ui.workspace.add_model(lx.train(part, "ppmi"))
+    ui.workspace.choose(letters)
+    ui.settle()
     ui.click("Leave out this document")
     assert ui.settle().reader.title.text() == "bob"
     assert [model.outdated for model in ui.workspace.models] == [True, False, True]

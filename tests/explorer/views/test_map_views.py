@@ -167,6 +167,7 @@ def test_while_umap_starts_another_layout_is_shown_and_words_can_be_chosen(explo
         return -start
 
     monkeypatch.setattr(projection, "umap", slow_umap)
+    explored.workspace.add_model(replace(explored.workspace.model))  # No other test shares its layouts.
     ui, view = explored, explored.settle()
     ui.pick("Layout", "UMAP")
     ui.until(lambda: calls)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QScrollArea
 from lexiscope.state.workspace import Json, Topic
 from lexiscope.views.compare.linked_lists import LinkedLists
 from lexiscope.views.compare.score_details import ScoreDetails
-from lexiscope.views.compare.scoreboard import OF_NEIGHBOURS, Scoreboard, Scorer, ScoreTable
+from lexiscope.views.compare.scoreboard import OF_NEIGHBOURS, Scoreboard, ScoreTable, fill_board
 from lexiscope.views.compare.several import SeveralModelsView
 from lexiscope.views.compare.stability import StabilityDetails
 from lexiscope.widgets.basics import Label, button, choice, fill, frame, number, row
@@ -47,7 +47,6 @@ class ModelsView(SeveralModelsView):
 
     def build(self) -> None:
         super().build()
-        self._scorer = Scorer()
         self.control("Neighbours", "neighbours", number(1, 50))
         about = "How many times to train the model again."
         self._runs = self.control("Retrainings", "runs", number(3, 100), about)
@@ -103,7 +102,7 @@ class ModelsView(SeveralModelsView):
 
         def work(progress: Progress) -> Scoreboard:
             tests = [*built_in_sets(), *map(from_json, own.values())]
-            return self._scorer.board(models, word, n, reference, tests, shared, progress)
+            return fill_board(models, word, n, reference, tests, shared, progress)
 
         self._arrange()
         inputs = list(models.items()), word, n, reference, shared, own

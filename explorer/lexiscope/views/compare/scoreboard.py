@@ -1,9 +1,10 @@
 """The board of the Models page: a row for each model, and a column for each way to judge it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
-from weakref import WeakKeyDictionary
+from functools import partial
+from typing import Any, TypeVar
+from weakref import ref
 
 from PySide6.QtCore import Signal
 
@@ -19,11 +20,14 @@ from lexiscope_engine.analysis.compare.models import (
     side_by_side,
     size_in_bytes,
 )
+from lexiscope_engine.compute.memo import MEMO
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.formats.evaluation.sets import EvaluationSet, PairSet
 from lexiscope_engine.progress import Progress
 from lexiscope_engine.wording import size_text
+
+T = TypeVar("T")
 
 OF_NEIGHBOURS = ("neighbours", "stability", "agreement")
 """What the columns after the model's name open. The tests come next."""
@@ -43,56 +47,40 @@ class Scoreboard:
     differences: dict[str, Disagreements | LexiscopeError] | None = None
 
 
-class Scorer:
-    """Fills in boards, the quick columns first, and remembers what was slow to find."""
+def fill_board(
+    models: dict[str, Embedding],
+    word: str,
+    n: int,
+    reference: str,
+    tests: Sequence[EvaluationSet],
+    shared: bool,
+    progress: Progress,
+) -> Scoreboard:
+    """Fill the quick columns first. The board so far is offered before anything that is slow."""
+    try:
+        board = Scoreboard(models, word, reference, tests, side_by_side(list(models.values()), word, n))
+    except LexiscopeError as error:
+        board = Scoreboard(models, word, reference, tests, error.with_traceback(None))
 
-    def __init__(self) -> None:
-        self._scores: WeakKeyDictionary[Embedding, dict[EvaluationSet, Score]] = WeakKeyDictionary()
-        self._differences: WeakKeyDictionary[Embedding, WeakKeyDictionary[Embedding, Disagreements]]
-        self._differences = WeakKeyDictionary()
+    def remembered(model: Embedding, key: Hashable, find: Callable[[], T]) -> T:
+        if MEMO.find(model, key) is None:
+            progress.offer(board)
+        return MEMO.get(model, key, find, progress)
 
-    def board(
-        self,
-        models: dict[str, Embedding],
-        word: str,
-        n: int,
-        reference: str,
-        tests: Sequence[EvaluationSet],
-        shared: bool,
-        progress: Progress,
-    ) -> Scoreboard:
-        try:
-            board = Scoreboard(models, word, reference, tests, side_by_side(list(models.values()), word, n))
+    scores: list[list[Score]] = [[] for _ in tests]
+    for model, part in progress.part(0, 0.5).parts(list(models.values())):
+        for test, found in zip(tests, scores, strict=True):
+            found.append(remembered(model, test, partial(score, model, test, part)))
+    board = replace(board, scores=[on_shared_items(each) for each in scores] if shared else scores)
+
+    differences: dict[str, Disagreements | LexiscopeError] = {}
+    for label, part in progress.part(0.5, 1).parts([label for label in models if label != reference]):
+        compare = partial(disagreements, models[reference], models[label], progress=part)
+        try:  # A weak key lets the reference leave memory before this model does.
+            differences[label] = remembered(models[label], ref(models[reference]), compare)
         except LexiscopeError as error:
-            board = Scoreboard(models, word, reference, tests, error.with_traceback(None))
-
-        known = [self._scores.setdefault(model, {}) for model in models.values()]
-        for place, (model, scored) in enumerate(zip(models.values(), known, strict=True)):
-            for test in tests:
-                if test not in scored:
-                    progress.offer(board)
-                    scored[test] = score(model, test, _share(progress, place, len(models), 0))
-        scores = [[scored[test] for scored in known] for test in tests]
-        board = replace(board, scores=[on_shared_items(each) for each in scores] if shared else scores)
-
-        compared = self._differences.setdefault(models[reference], WeakKeyDictionary())
-        found: dict[str, Disagreements | LexiscopeError] = {}
-        for place, (label, model) in enumerate(models.items()):
-            if label == reference:
-                continue
-            try:
-                if model not in compared:
-                    progress.offer(board)
-                    part = _share(progress, place, len(models), 1)
-                    compared[model] = disagreements(models[reference], model, progress=part)
-                found[label] = compared[model]
-            except LexiscopeError as error:
-                found[label] = error.with_traceback(None)
-        return replace(board, differences=found)
-
-
-def _share(progress: Progress, place: int, count: int, half: int) -> Progress:
-    return progress.part((half + place / count) / 2, (half + (place + 1) / count) / 2)
+            differences[label] = error.with_traceback(None)
+    return replace(board, differences=differences)
 
 
 class ScoreTable(ResultTable):

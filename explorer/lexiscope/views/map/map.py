@@ -1,8 +1,9 @@
 """The map of a model's words."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import ClassVar, TypeAlias
-from weakref import WeakKeyDictionary, ref
+from weakref import ref
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShortcut
@@ -20,6 +21,7 @@ from lexiscope_engine.analysis.maps.axes import preset_axes
 from lexiscope_engine.analysis.maps.word_map import WordLayout, map_words
 from lexiscope_engine.analysis.projection import LAYOUTS
 from lexiscope_engine.compute.arrays import Ints
+from lexiscope_engine.compute.memo import MEMO
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.paragraphs.maps import about_layout, about_names
@@ -28,7 +30,6 @@ from lexiscope_engine.progress import Progress
 
 _Request: TypeAlias = tuple[Scope, str]
 
-_REMEMBERED = 4
 _LAYOUT_HELP = (
     "t-SNE and UMAP keep neighbours together. PCA keeps the two widest directions, and little else."
 )
@@ -36,6 +37,11 @@ _CAPTION_HELP = (
     "A flat picture cannot hold every distance. The figure is the share of each word’s nearest neighbours by "
     "cosine, among the words drawn, that are also its nearest here. Long distances mean little."
 )
+
+
+def _lay_out(model: Embedding, request: _Request, progress: Progress) -> WordLayout:
+    scope, method = request
+    return MEMO.get(model, request, lambda: map_words(model, scope.words(model), method, progress), progress)
 
 
 class MapView(View):
@@ -74,7 +80,6 @@ class MapView(View):
         self.body.addWidget(self.caption)
 
         self.drawn: WordLayout | None = None
-        self._finished: WeakKeyDictionary[Embedding, dict[_Request, WordLayout]] = WeakKeyDictionary()
         self._asked: tuple[ref[Embedding], _Request] | None = None
         self._camera: Json | None = None
         self._word = ""
@@ -89,25 +94,14 @@ class MapView(View):
         self._clear.setEnabled(bool(self.workspace.word))
         model, request = self.model, (self.scope.refresh(), self.settings["layout"])
         asked, self._asked = self._asked, (ref(model), request)
-        finished = self._finished.setdefault(model, {})
-        if request in finished:
+        if (layout := MEMO.find(model, request)) is not None:
             self.panel.stop()
-            self._draw(finished[request], finished=True)
+            self._draw(layout, finished=True)
         elif self.panel.busy and asked == self._asked:
             self._overlay()
         else:
-
-            def keep(layout: WordLayout) -> None:
-                finished[request] = layout
-                for old in list(finished)[:-_REMEMBERED]:
-                    del finished[old]
-                self._draw(layout, finished=True)
-
             self.drawn = None
-            scope, method = request
-            self.run(
-                lambda progress: map_words(model, scope.words(model), method, progress), keep, self._draw
-            )
+            self.run(partial(_lay_out, model, request), partial(self._draw, finished=True), self._draw)
 
     def methods(self) -> Callable[[Progress], str]:
         model, layout, choices = self.model, self.drawn, self._choices()

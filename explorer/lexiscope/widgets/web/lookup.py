@@ -33,13 +33,8 @@ def lookups(
     wanted = sum(min(len(model), MOST_WORDS) for model in models) * _BYTES_A_WORD
     share, count = min(room / (wanted or 1), 1), len(models)
     kept = [
-        portable(
-            model,
-            words,
-            max(int(share * min(len(model), MOST_WORDS)), 2),
-            progress.part(number / count, (number + 1) / count),
-        )
-        for number, (model, words) in enumerate(models.items())
+        portable(model, models[model], max(int(share * min(len(model), MOST_WORDS)), 2), part)
+        for model, part in progress.parts(list(models))
     ]
     entries = [_neighbours(each, len(model)) for each, model in zip(kept, models, strict=True)]
     room -= sum(len(str(entry).encode(errors="replace")) for entry in entries)
