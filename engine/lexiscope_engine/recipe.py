@@ -13,9 +13,9 @@ from lexiscope_engine.settings import Settings, Value, setting
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """What a trainer offers after each epoch. The embedding carries the losses so far."""
+    """What a trainer offers after each epoch."""
 
-    embedding: Embedding
+    losses: tuple[float, ...]
     epochs: int
 
 

@@ -20,7 +20,7 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from lexiscope_engine.compute.registers import CONTRACT, FLOAT, FLOATS, HEIGHT, INT, INTS
+from lexiscope_engine.compute.registers import BREADTH, CONTRACT, FLOAT, FLOATS, HEIGHT, INT, INTS
 
 # Fast arithmetic, less the flags that assume away NaN and infinity: a diverging run must stay detectable.
 _FAST_MATH = {"reassoc", "contract", "arcp", "nsz", "afn"}
@@ -72,13 +72,14 @@ def _engine_digest() -> str:
 
 
 class _Registers(types.Type):  # type: ignore[misc]
-    """numba's name for a vector, a tile, or the addresses of a tile's rows."""
+    """numba's name for a vector, a tile, a strip, or the addresses of a tile's rows."""
 
 
-_vector, _tile, _rows = _Registers("vector"), _Registers("tile"), _Registers("rows")
+_vector, _tile, _strip, _rows = map(_Registers, ("vector", "tile", "strip", "rows"))
 _LAYOUTS = {
     _vector: FLOATS,
     _tile: ir.ArrayType(FLOATS, HEIGHT),
+    _strip: ir.ArrayType(FLOATS, BREADTH),
     _rows: ir.ArrayType(FLOAT.as_pointer(), HEIGHT),
 }
 _RESULTS = {kind.name: kind for kind in (*_LAYOUTS, types.none, types.float32, types.int64)}
@@ -94,8 +95,8 @@ class Code:
     def integer(self, argument: Any) -> Any:
         return self.context.cast(self.ir, *argument, types.int64)
 
-    def length(self, array: Any) -> Any:
-        return self.ir.extract_value(self._fields(array).shape, 0)
+    def length(self, array: Any, axis: int = 0) -> Any:
+        return self.ir.extract_value(self._fields(array).shape, axis)
 
     def address(self, array: Any, *indices: Any) -> Any:
         kind = array[1]
@@ -135,10 +136,10 @@ class Code:
         first = self.ir.insert_element(FLOATS(None), number, INT(0))
         return self.ir.shuffle_vector(first, first, INTS(None))
 
-    def parts(self, argument: Any) -> list[Any]:
-        if argument[1] in (_tile, _rows):
-            return list(cgutils.unpack_tuple(self.ir, argument[0], HEIGHT))
-        return [self.vector(argument)] * HEIGHT
+    def parts(self, argument: Any, count: int = HEIGHT) -> list[Any]:
+        if argument[1] in (_tile, _strip, _rows):
+            return list(cgutils.unpack_tuple(self.ir, argument[0]))
+        return [self.vector(argument)] * count
 
     def tile(self, parts: list[Any]) -> Any:
         return cgutils.pack_array(self.ir, parts)
@@ -164,14 +165,15 @@ def helper_type(write: Callable[..., Any], result: str) -> Any:
 
 def _define_operator(function: Callable[..., Any], instruction: str) -> None:
     def result(left: Any, right: Any) -> Any:
-        return _tile if _tile in (left, right) else _vector if _vector in (left, right) else None
+        return next((kind for kind in (_tile, _strip, _vector) if kind in (left, right)), None)
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         code, (left, right) = Code(context, builder), zip(values, signature.args, strict=True)
         apply = getattr(builder, instruction)
         if signature.return_type == _vector:
             return apply(code.vector(left), code.vector(right), flags=CONTRACT)
-        pairs = zip(code.parts(left), code.parts(right), strict=True)
+        count = _LAYOUTS[signature.return_type].count
+        pairs = zip(code.parts(left, count), code.parts(right, count), strict=True)
         return code.tile([apply(*pair, flags=CONTRACT) for pair in pairs])
 
     type_callable(function)(lambda _: result)

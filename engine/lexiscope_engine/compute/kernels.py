@@ -60,3 +60,8 @@ def bare_kernel(function: F) -> F:
     That counting is atomic, and would cost as much as a training step does.
     """
     return cast(F, _Kernel(function, _nrt=False))
+
+
+def inner_kernel(function: F) -> F:
+    """Return a `bare_kernel` that only other kernels call. It compiles sooner, and can take any value."""
+    return cast(F, _Kernel(function, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True))

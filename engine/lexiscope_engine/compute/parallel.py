@@ -80,17 +80,6 @@ def in_threads(function: Callable[[T], R], items: Sequence[T], progress: Progres
             yield result
 
 
-def ahead(function: Callable[[T], R], items: Sequence[T], progress: Progress, stage: str) -> Iterator[R]:
-    """Like `in_threads`, for calls that must be made one after another. One thread runs on ahead."""
-    with ThreadPoolExecutor(1, "lexiscope-worker") as thread:
-        results = map(function, items) if progress.threads == 1 else thread.map(function, items)
-        try:
-            for _ in progress.each(stage, items):
-                yield next(results)
-        finally:
-            thread.shutdown(cancel_futures=True)
-
-
 def abandonable(call: Callable[[], T], progress: Progress) -> T:
     """Wait for a call that cannot be interrupted. A cancel, or an exit, leaves it to finish by itself."""
     answer: Future[T] = Future()

@@ -13,7 +13,17 @@ import numpy as np
 from llvmlite import ir
 from numpy.typing import NDArray
 
-from lexiscope_engine.compute.registers import CONTRACT, FLOAT, FLOATS, HEIGHT, INT, INTS, LONG, WIDTH
+from lexiscope_engine.compute.registers import (
+    BREADTH,
+    CONTRACT,
+    FLOAT,
+    FLOATS,
+    HEIGHT,
+    INT,
+    INTS,
+    LONG,
+    WIDTH,
+)
 
 if TYPE_CHECKING:
     from lexiscope_engine.compute.compiler import Code
@@ -22,6 +32,8 @@ Vector: TypeAlias = Any
 """`WIDTH` floats. It exists only inside kernels, where `+`, `-`, `*` and `/` work lane by lane."""
 Tile: TypeAlias = Any
 """`HEIGHT` vectors, one from each of several rows. A number or a vector combines with each of them."""
+Strip: TypeAlias = Any
+"""`BREADTH` vectors, side by side in one row. Where the row ends sooner, its last vector is repeated."""
 
 
 def padded(columns: int) -> int:
@@ -129,35 +141,29 @@ def log1p(code: "Code", x: Vector) -> Vector:
 
 
 def _chosen(code: "Code", rows: Any, first: Any) -> list[tuple[Any, Any]]:
-    """Return each of `rows[first : first + HEIGHT]`, and whether it is present: in range and not negative."""
+    """Return each of `rows[first : first + HEIGHT]`, or else `rows[0]`, and whether it is in range."""
     chosen, size = [], code.length(rows)
     for offset in range(HEIGHT):
         index = code.ir.add(code.integer(first), LONG(offset))
         inside = code.ir.icmp_signed("<", index, size)
         row = code.ir.load(code.address(rows, code.ir.select(inside, index, index.type(0))))
-        row = code.integer((row, rows[1].dtype))
-        chosen.append((row, code.ir.and_(inside, code.ir.icmp_signed(">=", row, row.type(0)))))
+        chosen.append((code.integer((row, rows[1].dtype)), inside))
     return chosen
 
 
 @_helper("vector")
-def present(code: "Code", rows: Any, first: Any) -> Vector:
-    """Return 1 in lane n if `rows[first + n]` exists and is not negative, and 0 in all other lanes."""
-    bits = ir.IntType(WIDTH)
-    flags = [
-        code.ir.select(here, bits(1 << n), bits(0)) for n, (_, here) in enumerate(_chosen(code, rows, first))
-    ]
-    mask = code.ir.bitcast(reduce(code.ir.or_, flags), ir.VectorType(ir.IntType(1), WIDTH))
-    return code.ir.select(mask, FLOATS([1.0] * WIDTH), FLOATS(None))
+def numbers(code: "Code", rows: Any, first: Any) -> Vector:
+    """Return `rows[first + n]` in lane n, for n under `HEIGHT`. Lanes that have no row are -1."""
+    lanes = INTS([-1] * WIDTH)
+    for n, (row, here) in enumerate(_chosen(code, rows, first)):
+        lanes = code.ir.insert_element(lanes, code.ir.select(here, code.ir.trunc(row, INT), INT(-1)), INT(n))
+    return code.ir.sitofp(lanes, FLOATS)
 
 
 @_helper("rows")
 def locate(code: "Code", matrix: Any, rows: Any, first: Any) -> Any:
-    """Find the rows `rows[first : first + HEIGHT]` of a matrix. `rows[0]` stands in for any not `present`."""
-    zero = LONG(0)
-    stand_in = code.integer((code.ir.load(code.address(rows, zero)), rows[1].dtype))
-    numbers = [code.ir.select(here, row, stand_in) for row, here in _chosen(code, rows, first)]
-    return code.tile([code.address(matrix, number, zero) for number in numbers])
+    """Find the rows `rows[first : first + HEIGHT]` of a matrix. `rows[0]` stands in past their end."""
+    return code.tile([code.address(matrix, row, LONG(0)) for row, _ in _chosen(code, rows, first)])
 
 
 @_helper("tile")
@@ -180,6 +186,13 @@ def add_tile(code: "Code", rows: Any, column: Any, tile: Tile) -> None:
     for row, vector in zip(code.parts(rows), code.parts(tile), strict=True):
         address = code.ir.gep(row, [code.integer(column)])
         code.write(address, code.add(code.read(address), vector))
+
+
+@_helper("none")
+def store_tile(code: "Code", rows: Any, column: Any, tile: Tile) -> None:
+    """Set what `load_tile` would return."""
+    for row, vector in zip(code.parts(rows), code.parts(tile), strict=True):
+        code.write(code.ir.gep(row, [code.integer(column)]), vector)
 
 
 @_helper("tile")
@@ -212,3 +225,39 @@ def totals(code: "Code", tile: Tile) -> Vector:
         pairs = zip(vectors[::2], [*vectors[1::2], FLOATS(None)], strict=False)
         vectors = [code.add(*(code.ir.shuffle_vector(*pair, lanes) for lanes in halves)) for pair in pairs]
     return vectors[0]
+
+
+def _along(code: "Code", matrix: Any, row: Any, column: Any) -> list[Any]:
+    """Return the addresses of a strip's vectors."""
+    start, last = (
+        code.address(matrix, code.integer(row), LONG(0)),
+        code.ir.sub(code.length(matrix, 1), LONG(WIDTH)),
+    )
+    columns = [code.ir.add(code.integer(column), LONG(n * WIDTH)) for n in range(BREADTH)]
+    return [code.ir.gep(start, [code.call("llvm.smin.i64", LONG, each, last)]) for each in columns]
+
+
+@_helper("strip")
+def load_strip(code: "Code", matrix: Any, row: Any, column: Any) -> Strip:
+    """Return `matrix[row, column : column + STRIP]`."""
+    return code.tile([code.read(address) for address in _along(code, matrix, row, column)])
+
+
+@_helper("none")
+def store_strip(code: "Code", matrix: Any, row: Any, column: Any, strip: Strip) -> None:
+    """Set `matrix[row, column : column + STRIP]`."""
+    for address, vector in zip(_along(code, matrix, row, column), code.parts(strip), strict=True):
+        code.write(address, vector)
+
+
+@_helper("none")
+def prefetch_strip(code: "Code", matrix: Any, row: Any, column: Any) -> None:
+    """Start fetching what `load_strip` would return."""
+    for address in _along(code, matrix, row, column):
+        code.prefetch(address)
+
+
+@_helper("strip")
+def strip_of(code: "Code", number: Any) -> Strip:
+    """Return `number` in every lane of a strip."""
+    return code.tile(code.parts(number, BREADTH))

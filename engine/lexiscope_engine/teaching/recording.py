@@ -269,11 +269,9 @@ def _take_steps(trainer: _Trainer, corpus: Corpus, epoch: int) -> Iterator[tuple
             yield (Guess(window[len(before)], window, source, true, None), trainer.step(batch))
     elif isinstance(trainer.recipe, Cbow):
         for each in trainer.windows(epoch):
-            centre, *negatives = each.targets[each.targets >= 0].tolist()
-            yield (
-                Guess(each.token, _span(each), each.context.tolist(), [centre], negatives),
-                trainer.step(each),
-            )
+            negatives = each.negatives[each.negatives != each.centre].tolist()
+            guess = Guess(each.token, _span(each), each.context.tolist(), [each.centre], negatives)
+            yield guess, trainer.step(each)
     else:
         yield from _skipgram_steps(trainer, epoch)
 
@@ -285,14 +283,10 @@ def _skipgram_steps(trainer: Word2VecTrainer, epoch: int) -> Iterator[tuple[Step
     """
     random, chances = np.random.default_rng([trainer.recipe.seed, epoch]), trainer.noise / trainer.noise.sum()
     for each in trainer.windows(epoch):
-        centre = int(each.targets[0])
         for outside in each.context.tolist():
-            drawn = random.choice(len(chances), len(each.targets) - 1, p=chances)
-            pair = each._replace(
-                context=np.array([centre], each.context.dtype),
-                targets=np.array([outside, *np.where(drawn == outside, -1, drawn)], each.targets.dtype),
-            )
-            guess = Guess(each.token, _span(each), [centre], [outside], drawn[drawn != outside].tolist())
+            drawn = random.choice(len(chances), len(each.negatives), p=chances)
+            guess = Guess(each.token, _span(each), [each.centre], [outside], drawn[drawn != outside].tolist())
+            pair = each._replace(centre=outside, context=np.array([each.centre]), negatives=drawn)
             yield guess, trainer.step(pair)
 
 

@@ -55,7 +55,7 @@ class JobCard(QFrame):
         if job is not self.job:
             return
         if job.active:
-            if isinstance(job.snapshot, Checkpoint) and (losses := job.snapshot.embedding.losses):
+            if isinstance(job.snapshot, Checkpoint) and (losses := job.snapshot.losses):
                 self.curve.set_values([*losses, *[nan] * (job.snapshot.epochs - len(losses))])
                 self.note.setText(f"Loss {losses[-1]:.4g} after epoch {len(losses)}")
                 self.curve.show()

@@ -75,11 +75,8 @@ def test_each_epoch_offers_a_checkpoint_and_the_loss_falls(topical, method):
     events = []
     model = train(topical, method, Progress(events.append), **quick(method))
     offered = [event.value for event in events if isinstance(event, Snapshot)]
-    assert [checkpoint.embedding.losses for checkpoint in offered] == [
-        model.losses[: n + 1] for n in range(6)
-    ]
+    assert [checkpoint.losses for checkpoint in offered] == [model.losses[: n + 1] for n in range(6)]
     assert model.losses[-1] < model.losses[0]
-    assert not np.array_equal(offered[0].embedding.matrix, model.matrix)
 
 
 @every_method

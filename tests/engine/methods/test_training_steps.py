@@ -5,7 +5,6 @@ import pytest
 from scipy.special import log_expit, log_softmax
 
 from lexiscope_engine.compute.parallel import Workers
-from lexiscope_engine.compute.simd import aligned_zeros
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.counts.counting import ids_in_order, word_count_pieces
 from lexiscope_engine.counts.table import stack
@@ -16,6 +15,7 @@ from lexiscope_engine.methods.learned.lanes import Lanes
 from lexiscope_engine.methods.learned.sampling import Sampler, keep_probabilities
 from lexiscope_engine.methods.learned.softmax_steps import Batch
 from lexiscope_engine.methods.learned.word2vec import Window
+from lexiscope_engine.methods.learned.word2vec_kernels import Text, new_scratch, train_part
 from lexiscope_engine.progress import SILENT
 
 TEXT = "The cat sat on the mat. A dog lay on the rug. My cat ate one fish. Your dog ate two bones today."
@@ -47,25 +47,53 @@ def gradients(loss, matrices):
     ("dimensions", "context", "targets"),
     [
         (2, [1], [0, 2]),
-        (16, [1, 2, 1, 0], [0, 3, 3, -1, 1, 5]),
-        (35, [4, 5, 6], [7, 0, 1, 2, 3, 4, 5, -1, 8, 9, 10, 11, 12, 13]),
+        (16, [1, 2, 1, 0], [0, 3, 3, 0, 1, 5]),
+        (35, [4, 5, 6], [7, 0, 1, 2, 3, 4, 5, 7, 8, 9, 10, 11, 12, 13]),
+        (130, [4, 5], [7, 0, 1]),
     ],
 )
 def test_a_word2vec_step_follows_the_gradient(method, dimensions, context, targets):
-    trainer, matrices = started(method, dimensions=dimensions)
-    negatives = [word for word in targets[1:] if word >= 0]
+    trainer, matrices = started(method, dimensions=dimensions, negatives=len(targets) - 1)
+    negatives = [word for word in targets[1:] if word != targets[0]]
 
     def loss(v, u):
         hidden = v[context].mean(axis=0, keepdims=True) if method == "cbow" else v[context]
         return -log_expit(hidden @ u[targets[0]]).sum() - log_expit(-hidden @ u[negatives].T).sum()
 
     (for_v, for_u), before = gradients(loss, matrices), [matrix.copy() for matrix in matrices]
-    window = Window(np.int32(context), np.int32(targets), 0.1, 0, 0)
+    window = Window(targets[0], np.int32(context), np.int32(targets[1:]), 0.1, 0, 0)
     assert trainer.step(window) == pytest.approx(loss(*before), rel=1e-5)
     whole_change = len(context) if method == "cbow" else 1
     assert np.allclose(matrices[0], before[0] - 0.1 * whole_change * for_v, atol=1e-5)
     assert np.allclose(matrices[1], before[1] - 0.1 * for_u, atol=1e-5)
     assert not trainer.inputs[:, dimensions:].any()
+
+
+@pytest.mark.parametrize(("dimensions", "tokens"), [(5, 6), (120, 4)])
+def test_cbow_windows_that_share_their_negatives_step_down_the_sum_of_their_gradients(dimensions, tokens):
+    trainer, matrices = started("cbow", dimensions=dimensions)
+    words, negatives = np.int32([3, 1, 3, 4, 2, 0][:tokens]), np.int32([[2, 3, 2]])
+    windows = np.uint8([[0, 2], [1, 1], [0, 0], [2, 0], [1, 1], [2, 0]][:tokens])
+    contexts = {
+        n: np.delete(words[n - a : n + b + 1], a) for n, (a, b) in enumerate(windows.tolist()) if a + b
+    }
+
+    def loss(u, *means):
+        pairs = zip(words[list(contexts)], means, strict=True)
+        others = negatives[0]
+        return -sum(log_expit(u[o] @ h) + log_expit(-u[others[others != o]] @ h).sum() for o, h in pairs)
+
+    (v, u), scratch = [matrix.copy() for matrix in matrices], new_scratch(2, 3, dimensions)
+    means = [v[context].mean(axis=0) for context in contexts.values()]
+    result = train_part(
+        True, trainer.inputs, trainer.outputs, Text(words, windows, 2), negatives, (0.1, 0.1), scratch
+    )
+    assert result == (pytest.approx(loss(u, *means), rel=1e-5), len(contexts))
+    for_u, *for_means = gradients(loss, [u, *means])
+    for context, slope in zip(contexts.values(), for_means, strict=True):
+        np.add.at(v, context, -0.1 * slope)
+    assert np.allclose(matrices[0], v, atol=1e-5)
+    assert np.allclose(matrices[1], u - 0.1 * for_u, atol=1e-5)
 
 
 @pytest.mark.parametrize(("dimensions", "x"), [(2, 0.5), (21, 40.0)])
@@ -136,15 +164,16 @@ def test_glove_visits_every_pair_once_and_threads_never_share_a_row(small):
 def test_windows_vary_in_reach_and_stay_inside_their_sentence():
     corpus = Corpus.of_texts(*["ant bee cat dog elk fox gnu"] * 200)
     drawn = Sampler(corpus, 1, 3, 0).draw(0, 1, seed=1)
-    starts, stops = drawn.windows.T
-    assert np.array_equal(starts // 7, (stops - 1) // 7)
-    assert np.bincount((stops - starts)[3::7])[[3, 5, 7]] == pytest.approx([200 / 3] * 3, rel=0.3)
+    before, after = drawn.windows.reshape(200, 7, 2).T
+    assert before.max(axis=1).tolist() == after.max(axis=1)[::-1].tolist() == [0, 1, 2, 3, 3, 3, 3]
+    assert np.array_equal(before[3], after[3])
+    assert np.bincount(before[3])[1:] == pytest.approx([200 / 3] * 3, rel=0.3)
 
 
 def test_subsampling_keeps_each_word_as_often_as_the_formula_says(small):
     sampler = Sampler(small, 5, 5, 1e-3)
     rounds = [sampler.draw(number, 3, seed=number) for number in range(3)]
-    kept = np.bincount(np.concatenate([drawn.words[drawn.tokens] for drawn in rounds]))
+    kept = np.bincount(np.concatenate([drawn.tokens for drawn in rounds]))
     ratio = 1e-3 / (sampler.counts[:5] / sampler.counts.sum())
     assert kept[:5] == pytest.approx(sampler.counts[:5] * (ratio**0.5 + ratio), rel=0.1)
     assert np.array_equal(kept[500:], sampler.counts[500:])
@@ -157,17 +186,15 @@ def test_one_endless_line_is_shared_out_and_none_of_it_is_lost():
     assert sum(len(sampler.draw(number, 5, seed=0).tokens) for number in range(5)) == 27_000
 
 
-@pytest.mark.parametrize("sharing", [1, 4])
-def test_negatives_from_each_parts_own_words_add_up_to_the_noise_distribution(small, sharing):
+def test_negatives_from_each_parts_own_words_add_up_to_the_noise_distribution(small):
     sampler = Sampler(small, 5, 5, 1e-3)
     parts, drawn = sampler.parts(3000), np.zeros(len(sampler.counts))
     for number in range(5 * parts):
         part = sampler.draw(number % parts, parts, seed=number)
-        targets = sampler.targets(part, 5, sharing, seed=number + 1000)
+        negatives = sampler.negatives(part, len(part.tokens), 5, seed=number + 1000)
         assert len(part.tokens) <= sampler.longest(parts)
-        assert np.array_equal(targets[:, 0], part.tokens)
-        assert not (targets[:, 1:] == targets[:, :1]).any()
-        np.add.at(drawn, part.words[targets[:, 1:][targets[:, 1:] >= 0]], 1)
+        assert set(negatives.flat) <= set(part.tokens)
+        np.add.at(drawn, negatives, 1)
     shares, wanted = drawn / drawn.sum(), sampler.counts**0.75 / (sampler.counts**0.75).sum()
     assert shares[20:200] == pytest.approx(wanted[20:200], rel=0.15)
     assert shares[-500:].sum() == pytest.approx(wanted[-500:].sum(), rel=0.03)
@@ -175,11 +202,13 @@ def test_negatives_from_each_parts_own_words_add_up_to_the_noise_distribution(sm
 
 def merged(changes, outputs):
     """Return what becomes of one word's input vector, at 0, when each lane has made its change to it."""
-    weights = aligned_zeros(2, 1, 4)
+    lanes = Lanes(1, 4, len(changes), 1)
+    weights = lanes.matrices
     weights[1, 0, :4] = outputs
-    lanes = Lanes(weights, len(changes), 1)
+    lanes.begin_round([np.int64([1])] * len(changes))
     for lane, change in enumerate(changes):
-        lanes.borrow(lane, np.int32([0]))[0, 0, :4] += change
+        lanes.borrow(lane, row := np.int32([0]))
+        weights[0, row[0], :4] += change
     for share in range(len(changes)):
         lanes.merge(share)
     assert weights[1, 0, :4].tolist() == outputs
@@ -189,6 +218,19 @@ def merged(changes, outputs):
 def test_lanes_unrelated_changes_are_added_and_equal_ones_are_not_made_many_times_over():
     assert merged([[1, 0, 0, 0], [0, 2, 0, 0], [0, 0, 3, 0]], [0, 0, 0, 1]) == [1, 2, 3, 0]
     assert merged([[2, 0, 0, 0]] * 8, [0, 0, 0, 1]) == [3, 0, 0, 0]
+
+
+def test_a_lane_copies_only_the_words_that_another_lane_needs_too():
+    lanes, texts = Lanes(70, 4, 3, 3), [np.int32([0, 69, 5, 0]), np.int32([69, 6]), np.int32([0])]
+    lanes.matrices[:, :70, 0] = np.arange(70)
+    lanes.begin_round(
+        [np.packbits(np.isin(np.arange(128), text), bitorder="little").view(np.int64) for text in texts]
+    )
+    for lane, text in enumerate(texts):
+        words = text.tolist()
+        lanes.borrow(lane, text)
+        assert lanes.matrices[:, text, 0].tolist() == [words, words]
+    assert [text.tolist() for text in texts] == [[70, 71, 5, 70], [73, 6], [76]]
 
 
 def test_lanes_agreement_along_the_outputs_mean_does_not_shrink_what_they_learnt_across_it():

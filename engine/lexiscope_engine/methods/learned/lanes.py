@@ -1,134 +1,147 @@
 """Lanes: how threads share word2vec's work without racing on its weights.
 
-Threads that race give different vectors on every run. Here the text is taken in short rounds. In a round each
-lane copies the vectors of the words in its own part of the text, and learns on the copies; then the lanes'
-changes are merged. Nothing depends on which thread takes a lane, or when. With one lane this is plain SGD.
+Threads that race give different vectors on every run. Here the text is taken in short rounds, a part for each
+lane. Where several lanes need a word, each learns on its own copy, and then their changes are merged. Nothing
+depends on which thread takes a lane, or when. With one lane this is plain SGD.
 """
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from lexiscope_engine.compute.arrays import Floats, Ints, unit_length
-from lexiscope_engine.compute.kernels import bare_kernel, kernel
-from lexiscope_engine.compute.registers import WIDTH
-from lexiscope_engine.compute.simd import aligned_zeros, load, prefetch, splat, store, total
+from lexiscope_engine.compute.kernels import inner_kernel, kernel
+from lexiscope_engine.compute.registers import STRIP, WIDTH
+from lexiscope_engine.compute.simd import (
+    aligned_zeros,
+    load,
+    load_strip,
+    lowest_bit,
+    prefetch_strip,
+    splat,
+    store,
+    store_strip,
+    total,
+)
 
-_COMMON_WORDS = 500
-_STRIPE = 64
+_COMMONEST = 500
 _BOLDNESS = 1.5
 """How many times over a correction that all lanes agree on is made. From 2 up, errors would grow."""
 
 
 class Lanes:
-    """Each lane's copies of some words' input and output vectors."""
+    """The input and output vectors of a vocabulary, and each lane's copies of some of them."""
 
-    def __init__(self, weights: Floats, lanes: int, most_words: int) -> None:
-        """`weights` holds the two matrices, with the most frequent word first."""
-        self._weights, (_, words, width) = weights, weights.shape
-        self._room = min(words, most_words)
-        self._copies = aligned_zeros(2, lanes * self._room, width)
-        self._places = np.full((lanes, words), -1, np.int32)
-        """Where in `_copies` each lane has each word, or -1."""
-        self._shared_directions = aligned_zeros(2, width)
+    def __init__(self, words: int, dimensions: int, lanes: int, most_words: int) -> None:
+        self._words, self._room = words, min(words, most_words) if lanes > 1 else 0
+        self.matrices = aligned_zeros(2, words + lanes * self._room, dimensions)
+        """Inputs and outputs: a row for each word, the most frequent first, and then the copies."""
+        self._rows = np.empty((lanes, words), np.int32)
+        """The row in which each lane learns each word that it uses."""
+        self._directions = aligned_zeros(2, dimensions)
 
-    def borrow(self, lane: int, words: Ints) -> Floats:
-        """Return a lane's own copy of some words' rows of both matrices, to change in place."""
-        first = lane * self._room
+    def begin_round(self, used: Sequence[Ints]) -> None:
+        """Take note of which words each lane needs: a bit for each, 64 to a number."""
+        self._used = np.array(used)
+        self._shared = np.bitwise_or.reduce(self._used[1:] & np.bitwise_or.accumulate(self._used[:-1]))
+
+    def borrow(self, lane: int, *words: Ints) -> None:
+        """Make a lane's copies, and turn some flat arrays of its words into the rows that it may change."""
+        first = self._words + lane * self._room
+        copies = _borrow(self.matrices, self._used[lane], self._shared, first, self._rows[lane], words)
         if lane == 0:
-            self._shared_directions[:] = unit_length(self._weights[:, :_COMMON_WORDS].sum(axis=1))
-        _copy_rows(self._weights, words, self._copies, first, self._places[lane])
-        return self._copies[:, first : first + len(words)]
+            commonest = self.matrices[:, first : first + min(copies, _COMMONEST)]
+            self._directions[:] = unit_length(commonest.sum(axis=1))
 
     def merge(self, share: int) -> None:
         """Take back what all lanes borrowed. The work has as many shares as there are lanes."""
-        _merge_rows(self._weights, self._copies, self._shared_directions, *_list_copies(self._places, share))
-
-
-@bare_kernel
-def _copy_rows(weights: Floats, words: Ints, copies: Floats, first: int, places: Ints) -> None:
-    for matrix in range(2):
-        shared, own = weights[matrix], copies[matrix]
-        for n in range(len(words)):
-            ahead, places[words[n]] = words[min(n + 8, len(words) - 1)], first + n
-            for column in range(0, shared.shape[1], WIDTH):
-                prefetch(shared, ahead, column)
-                store(own, first + n, column, load(shared, words[n], column))
+        _merge(self.matrices, self._used, self._shared, self._rows, self._directions, share)
 
 
 @kernel
-def _list_copies(places: Ints, share: int) -> tuple[Ints, Ints, Ints]:
-    """Return the borrowed words of every nth stripe of the vocabulary, and where each one's copies are.
-
-    Word n has the copies `rows[ends[n] : ends[n + 1]]`. They are struck out of `places`.
-    """
-    (lanes, size), found, held = places.shape, np.uint64(0), np.uint64(0)
-    most = size // lanes + _STRIPE + 1
-    words, ends, rows = (
-        np.empty(most, np.int32),
-        np.empty(most + 1, np.uint32),
-        np.empty(most * lanes, np.int32),
-    )
-    ends[0] = 0
-    for start in range(share * _STRIPE, size, lanes * _STRIPE):
-        for word in range(np.uint64(start), np.uint64(min(start + _STRIPE, size))):
-            before = held
-            for lane in range(lanes):
-                row, places[lane, word] = places[lane, word], -1
-                rows[held], held = row, held + np.uint64(row >= 0)
-            words[found], ends[found + np.uint64(1)] = word, held
-            found += np.uint64(held > before)
-    return words[:found], ends, rows[:held]
+def _words_in(bits: Ints, first: int, stride: int) -> Ints:
+    """Return the words whose bits are set, in every `stride`th number."""
+    words, count = np.empty(64 * (len(bits) // stride + 1), np.uint32), 0
+    for group in range(first, len(bits), stride):
+        left = bits[group]
+        while left:
+            words[np.uint64(count)] = group * 64 + lowest_bit(left)
+            left, count = left & (left - 1), count + 1
+    return words[:count]
 
 
-@bare_kernel
-def _merge_rows(
-    weights: Floats, copies: Floats, directions: Floats, words: Ints, ends: Ints, rows: Ints
-) -> None:
-    for matrix in range(2):
-        shared, own = weights[matrix], copies[matrix]
-        for n in range(len(words)):
-            for column in range(0, shared.shape[1], WIDTH):
-                prefetch(shared, words[min(n + 4, len(words) - 1)], column)
-            for ahead in range(ends[n] + 12, min(ends[n + 1] + 12, len(rows))):
-                for column in range(0, shared.shape[1], WIDTH):
-                    prefetch(own, rows[ahead], column)
-            _merge_row(shared, words[n], own, rows[ends[n] : ends[n + 1]], directions, 1 - matrix)
+@kernel
+def _borrow(
+    matrices: Floats, used: Ints, shared: Ints, first: int, rows: Ints, texts: tuple[Ints, ...]
+) -> int:
+    for word in _words_in(used & ~shared, 0, 1):
+        rows[word] = word
+    words = _words_in(used & shared, 0, 1)
+    for n in range(len(words)):
+        rows[words[n]] = first + n
+    for side in range(2):
+        matrix = matrices[side]
+        for column in range(0, matrix.shape[1], STRIP):
+            for n in range(len(words)):
+                prefetch_strip(matrix, words[np.uint64(min(n + 8, len(words) - 1))], column)
+                store_strip(matrix, first + n, column, load_strip(matrix, words[n], column))
+    for text in texts:
+        for token in range(len(text)):
+            text[token] = rows[np.uint32(text[token])]
+    return len(words)
 
 
-@bare_kernel
-def _merge_row(shared: Floats, word: int, copies: Floats, rows: Ints, directions: Floats, other: int) -> None:
+@kernel
+def _merge(matrices: Floats, used: Ints, shared: Ints, rows: Ints, directions: Floats, share: int) -> None:
+    words, held = _words_in(shared, share, len(used)), 0
+    # Word n has the copies `copies[ends[n] : ends[n + 1]]`.
+    copies, ends = np.empty(len(words) * len(used) + 1, np.uint32), np.zeros(len(words) + 1, np.int64)
+    for n, word in enumerate(words):
+        for lane in range(len(used)):
+            copies[np.uint64(held)] = rows[lane, word]
+            held += used[lane, np.uint64(word >> 6)] >> (word & 63) & 1
+        ends[n + 1] = held
+    for side in range(2):
+        matrix = matrices[side]
+        for n, word in enumerate(words):
+            for column in range(0, matrix.shape[1], STRIP):
+                prefetch_strip(matrix, words[min(n + 4, len(words) - 1)], column)
+                for ahead in range(ends[n] + 12, min(ends[n + 1] + 12, held)):
+                    prefetch_strip(matrix, copies[np.uint64(ahead)], column)
+            _merge_row(matrix, word, copies[ends[n] : ends[n + 1]], directions, 1 - side)
+
+
+@inner_kernel
+def _merge_row(matrix: Floats, word: int, rows: Ints, directions: Floats, other: int) -> None:
     """Add up what the lanes did to their copies of one vector.
 
     The vectors of the `other` matrix have a large part in common. Every step pushes along that direction, so
     there the lanes soon make the same correction, while across it they are still learning different things.
     The two parts of the sum are therefore scaled apart.
     """
-    columns = range(0, shared.shape[1], WIDTH)
-    if len(rows) == 1:
-        for column in columns:
-            store(shared, word, column, load(copies, rows[0], column))
-        return
+    columns = range(0, matrix.shape[1], WIDTH)
     squares, along, along_squares = splat(0), 0.0, 0.0
     for row in rows:
         product = splat(0)
         for column in columns:
-            change = load(copies, row, column) - load(shared, word, column)
+            change = load(matrix, row, column) - load(matrix, word, column)
             squares += change * change
             product += change * load(directions, other, column)
             store(
-                copies, rows[0], column, change if row == rows[0] else change + load(copies, rows[0], column)
+                matrix, rows[0], column, change if row == rows[0] else change + load(matrix, rows[0], column)
             )
         along, along_squares = along + total(product), along_squares + total(product) ** 2
     square_of_sum = splat(0)
     for column in columns:
-        square_of_sum += load(copies, rows[0], column) * load(copies, rows[0], column)
+        square_of_sum += load(matrix, rows[0], column) * load(matrix, rows[0], column)
     across = _scale(total(squares) - along_squares, total(square_of_sum) - along**2)
     extra = (_scale(along_squares, along**2) - across) * along
     for column in columns:
-        change = across * load(copies, rows[0], column) + extra * load(directions, other, column)
-        store(shared, word, column, load(shared, word, column) + change)
+        change = across * load(matrix, rows[0], column) + extra * load(directions, other, column)
+        store(matrix, word, column, load(matrix, word, column) + change)
 
 
-@bare_kernel
+@inner_kernel
 def _scale(sum_of_squares: float, square_of_sum: float) -> float:
     """Unrelated changes are added in full. Equal ones would overshoot, so they are all but averaged."""
     return min(1.0, _BOLDNESS * max(sum_of_squares, 0.0) / max(square_of_sum, 1e-30))

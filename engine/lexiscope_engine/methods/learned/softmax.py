@@ -139,9 +139,8 @@ class SoftmaxTrainer(Trainer):
 
     def run_epoch(self, epoch: int, stage: str, workers: Workers, progress: Progress) -> float:
         loss, predictions = 0.0, 0
-        for number in range(self._rounds):
+        for number, part in progress.parts(range(self._rounds)):
             batches = self._round(epoch, number)
-            part = progress.part(number / self._rounds, (number + 1) / self._rounds)
             part.report(stage)
             loss += self.step(*batches, progress=part, stage=stage)
             predictions += sum(
@@ -156,14 +155,14 @@ class SoftmaxTrainer(Trainer):
     def _round(self, epoch: int, number: int) -> list[Batch]:
         recipe, random = self.recipe, np.random.default_rng([self.recipe.seed, epoch, number])
         drawn = self._sampler.draw(number, self._rounds, int(random.integers(2**62)))
-        text = drawn.words[drawn.tokens]
-        centres = random.permutation(np.flatnonzero(np.diff(drawn.windows) > 1))
+        text = drawn.tokens
+        centres = random.permutation(np.flatnonzero(drawn.windows.any(axis=1)))
         offsets = np.delete(np.arange(-recipe.window, recipe.window + 1), recipe.window)
         batches = []
         for start in range(0, len(centres), recipe.batch):
             some = centres[start : start + recipe.batch]
             places = some[:, None] + offsets
-            inside = (drawn.windows[some, :1] <= places) & (places < drawn.windows[some, 1:])
+            inside = (-offsets <= drawn.windows[some, :1]) & (offsets <= drawn.windows[some, 1:])
             contexts = np.where(inside, text.take(places, mode="clip"), -1)
             batches.append(Batch(text[some], contexts, recipe.learning_rate))
         return batches

@@ -83,25 +83,25 @@ class Learned(Method):
         started, losses = time.perf_counter(), []
         trainer, progress = self.start(corpus, progress.part(0, 0.1)), progress.part(0.1, 1)
         with Workers(progress) as workers:
-            for epoch in range(self.epochs):
-                part = progress.part(epoch / self.epochs, (epoch + 1) / self.epochs)
+            for epoch, part in progress.parts(range(self.epochs)):
                 losses.append(trainer.run_epoch(epoch, f"Epoch {epoch + 1} of {self.epochs}", workers, part))
-                vectors = trainer.vectors()
-                if trainer.diverged(losses[-1]) or not max(vectors.max(), -vectors.min()) < 1e3:
+                if trainer.diverged(losses[-1]):
                     raise self._divergence(epoch)
-                vectors[~trainer.met] = 0
-                embedding = dense_embedding(
-                    trainer.vocabulary,
-                    vectors,
-                    self.centre,
-                    name=self.title,
-                    corpus=corpus,
-                    recipe=self,
-                    losses=tuple(losses),
-                    seconds=time.perf_counter() - started,
-                )
-                progress.offer(Checkpoint(embedding, self.epochs))
-        return embedding
+                progress.offer(Checkpoint(tuple(losses), self.epochs))
+        vectors = trainer.vectors()
+        if not max(vectors.max(), -vectors.min()) < 1e3:
+            raise self._divergence(self.epochs - 1)
+        vectors[~trainer.met] = 0
+        return dense_embedding(
+            trainer.vocabulary,
+            vectors,
+            self.centre,
+            name=self.title,
+            corpus=corpus,
+            recipe=self,
+            losses=tuple(losses),
+            seconds=time.perf_counter() - started,
+        )
 
     def _divergence(self, epoch: int) -> LexiscopeError:
         advice = min(type(self).learning_rate, self.learning_rate / 2)

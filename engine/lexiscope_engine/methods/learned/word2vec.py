@@ -11,7 +11,7 @@ import numpy as np
 
 from lexiscope_engine.compute.arrays import Floats, Ints, randomise
 from lexiscope_engine.compute.parallel import Workers
-from lexiscope_engine.compute.simd import aligned_zeros
+from lexiscope_engine.compute.registers import HEIGHT
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.methods.base import FEWER_DIMENSIONS
 from lexiscope_engine.methods.common import FEWEST_TO_TUNE
@@ -30,12 +30,7 @@ from lexiscope_engine.methods.learned.trainer import (
     suitable_epochs,
     suitable_lanes,
 )
-from lexiscope_engine.methods.learned.word2vec_kernels import (
-    cbow_step,
-    new_scratch,
-    skipgram_step,
-    train_part,
-)
+from lexiscope_engine.methods.learned.word2vec_kernels import Text, new_scratch, train_part
 from lexiscope_engine.progress import SILENT, Progress
 from lexiscope_engine.settings import Value, setting
 
@@ -124,9 +119,10 @@ class Cbow(Word2Vec):
 class Window(NamedTuple):
     """One step's data, as vocabulary rows."""
 
+    centre: int
     context: Ints
-    targets: Ints
-    """The centre word, then the negatives. -1 marks a negative that was the centre word, and is left out."""
+    negatives: Ints
+    """Any that is the centre word does not count."""
     rate: float
     place: int
     """How many of the context words come before the centre."""
@@ -135,8 +131,8 @@ class Window(NamedTuple):
 
 
 def _longest_part(words: int) -> int:
-    """Return how many tokens a lane takes in a round, at most. A round also runs through the vocabulary."""
-    return max(20_000, words // 4)
+    """Return how many tokens a lane takes in a round, at most. Longer rounds copy less."""
+    return max(12_000, words // 5)
 
 
 class Word2VecTrainer(Trainer):
@@ -146,40 +142,43 @@ class Word2VecTrainer(Trainer):
         self.vocabulary, self.met, self.noise = sampler.vocabulary, sampler.met, sampler.noise
         self.untrained_loss = (1 + recipe.negatives) * math.log(2)
         words, dimensions, lanes = len(self.vocabulary), recipe.dimensions, recipe.lanes
-        self.inputs, self.outputs = self._weights = aligned_zeros(2, words, dimensions)
+        # Rounds are long enough that copying and merging cost little, yet short enough that the copies stay
+        # alike and that a lane can be cancelled at once.
+        work = (dimensions + 50) * recipe.window * (1 + recipe.negatives)
+        tokens = min(max(sampler.size // (60 * lanes), 2500), _longest_part(words), 500_000_000 // work)
+        self._rounds = sampler.parts(lanes * tokens)
+        self._lanes = Lanes(words, dimensions, lanes, sampler.longest(self._rounds * lanes))
+        self.inputs, self.outputs = self._weights = self._lanes.matrices[:, :words]
         random = np.random.default_rng(recipe.seed)
         randomise(self.inputs[:, :dimensions], 1 / dimensions, random, progress)
         if recipe.random_outputs:
             randomise(self.outputs[:, :dimensions], 1 / math.sqrt(dimensions), random, progress)
-        self._scratch = [new_scratch(recipe.window, dimensions) for _ in range(lanes)]
-        # Rounds are long enough that copying and merging cost little, yet short enough that the copies stay
-        # alike and that a lane can be cancelled at once.
-        work = (dimensions + 50) * recipe.window * (1 + recipe.negatives)
-        tokens = min(max(sampler.size // (25 * lanes), 2500), _longest_part(words), 500_000_000 // work)
-        self._rounds = sampler.parts(lanes * tokens)
-        self._lanes = Lanes(self._weights, lanes, sampler.longest(self._rounds * lanes))
-        self._sharing = 1 if corpus.size < FEWEST_TO_TUNE else 4
+        self._scratch = [new_scratch(recipe.window, recipe.negatives, dimensions) for _ in range(lanes)]
+        self._sharing = 1 if corpus.size < FEWEST_TO_TUNE else HEIGHT if self._cbow else 4
+        """How many windows a draw of negatives serves."""
 
     def vectors(self) -> Floats:
         return np.array(self.inputs[:, : self.recipe.dimensions])
 
     def windows(self, epoch: int) -> Iterator[Window]:
-        """Yield an epoch's steps. With one lane and no decay, giving each to `step` is `run_epoch`."""
+        """Yield an epoch's windows. For a short text without decay, giving each to `step` is `run_epoch`."""
         for number, draws in enumerate(self._draws(epoch)):
-            for part, targets in map(call, draws):
-                text, (first, last) = part.words[part.tokens], self._rates(epoch, number)
-                targets = np.where(targets < 0, -1, part.words[targets])
-                for centre, (start, stop) in enumerate(part.windows.tolist()):
-                    if stop - start > 1:
-                        context = np.delete(text[start:stop], centre - start)
-                        rate = first + (last - first) * centre / len(text)
-                        yield Window(context, targets[centre], rate, centre - start, centre)
+            for part, negatives in map(call, draws):
+                (first, last), steps = self._rates(epoch, number), len(negatives)
+                for token, (before, after) in enumerate(part.windows.tolist()):
+                    if before + after:
+                        context = np.delete(part.tokens[token - before : token + after + 1], before)
+                        rate = first + (last - first) * (token % steps) / steps
+                        yield Window(
+                            int(part.tokens[token]), context, negatives[token % steps], rate, before, token
+                        )
 
     def step(self, window: Window) -> float:
         """Learn from one window, and return its loss before the step."""
-        step = cbow_step if self._cbow else skipgram_step
-        context, targets, rate = window[:3]
-        return step(self.inputs, self.outputs, context, targets, targets, rate, self._scratch[0])
+        tokens = np.array([window.centre, *window.context], np.int32)
+        windows, negatives = np.zeros((len(tokens), 2), np.uint8), np.array([window.negatives], np.int32)
+        windows[0, 1] = len(window.context)
+        return self._train(0, tokens, windows, negatives, (window.rate, window.rate))[0]
 
     def run_epoch(self, epoch: int, stage: str, workers: Workers, progress: Progress) -> float:
         loss, predictions, lanes = 0.0, 0, range(self.recipe.lanes)
@@ -188,6 +187,7 @@ class Word2VecTrainer(Trainer):
         drawn: list[Any] = workers.together(call, next(draws))
         for number in progress.each(stage, range(self._rounds)):
             rates = self._rates(epoch, number)
+            self._lanes.begin_round([part.used for part, _ in drawn])
             tasks: list[Callable[[], Any]] = [partial(self._run_lane, n, rates, *drawn[n]) for n in lanes]
             # Drawing the next round's text needs no weights, so it fills the wait for the slowest lane.
             done: list[Any] = workers.together(call, tasks + next(draws, []))
@@ -214,20 +214,25 @@ class Word2VecTrainer(Trainer):
         return self.recipe.learning_rate * first, self.recipe.learning_rate * last
 
     def _draws(self, epoch: int) -> Iterator[list[Callable[[], tuple[Part, Ints]]]]:
-        """Yield for each round the calls that draw each lane's text and targets."""
+        """Yield for each round the calls that draw each lane's text and negatives."""
         lanes, random = self.recipe.lanes, np.random.default_rng([self.recipe.seed, epoch])
 
         def draw(number: int, seed: int, other_seed: int) -> tuple[Part, Ints]:
             part = self._sampler.draw(number, self._rounds * lanes, seed)
-            return part, self._sampler.targets(part, self.recipe.negatives, self._sharing, other_seed + 1)
+            steps = -(-len(part.tokens) // self._sharing)
+            return part, self._sampler.negatives(part, steps, self.recipe.negatives, other_seed + 1)
 
         for number, seeds in enumerate(random.integers(2**62, size=(self._rounds, lanes, 2)).tolist()):
             yield [partial(draw, number * lanes + lane, *seeds[lane]) for lane in range(lanes)]
 
     def _run_lane(
-        self, lane: int, rates: tuple[float, float], part: Part, targets: Ints
+        self, lane: int, rates: tuple[float, float], part: Part, negatives: Ints
     ) -> tuple[float, int]:
-        inputs, outputs = self._lanes.borrow(lane, part.words)
-        work = (part.tokens, part.windows, targets, rates)
-        context = np.empty(2 * self.recipe.window, np.int32)
-        return train_part(self._cbow, inputs, outputs, *work, self._scratch[lane], context)
+        self._lanes.borrow(lane, part.tokens, negatives.reshape(-1))
+        return self._train(lane, part.tokens, part.windows, negatives, rates)
+
+    def _train(
+        self, lane: int, tokens: Ints, windows: Ints, negatives: Ints, rates: tuple[float, float]
+    ) -> tuple[float, int]:
+        (inputs, outputs), text = self._lanes.matrices, Text(tokens, windows, self.recipe.window)
+        return train_part(self._cbow, inputs, outputs, text, negatives, rates, self._scratch[lane])
