@@ -22,7 +22,7 @@ def passes(check: Callable[[], int], again: Callable[[], int]) -> bool:
 
 if __name__ == "__main__":
     install_wine()
-    installer = build_installer("none")
+    installer = build_installer(compressed=False)
     visit, tests = partial(check_under_wine, installer), partial(run_python, *ENGINE_TESTS)
     with ThreadPoolExecutor() as pool:
         passed = all(list(pool.map(passes, (visit, tests), (visit, partial(tests, "--last-failed")))))

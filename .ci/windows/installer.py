@@ -11,15 +11,13 @@ from wine import windows, windows_path
 
 HERE = Path(__file__).resolve().parent
 
-_COMPRESSION = {"lzma": "SetCompressor /SOLID lzma", "zlib": "SetCompressor zlib", "none": "SetCompress off"}
-
 # Few users come to these, and Python compiles what they do come to. The rest is wanted at the first launch.
 _LEFT_UNCOMPILED = r"/site-packages/(torch\w*|transformers|huggingface_hub|sympy|mpmath|networkx|sklearn)/"
 
 _PATH_LIMIT = 259
 
 
-def build_installer(compression: str) -> Path:
+def build_installer(compressed: bool = True) -> Path:
     require("nsis")
     runtime, version = build_runtime(), PROJECT["version"]
     # Byte code that goes by file times would look out of date once it is unpacked.
@@ -42,7 +40,8 @@ def build_installer(compression: str) -> Path:
     }
     makensis = "makensis", "-V2", "-WX", *(f"-D{name}={value}" for name, value in names.items())
     run(*makensis, HERE / "launcher.nsi")
-    run(*makensis, f"-X{_COMPRESSION[compression]}", HERE / "installer.nsi")
+    # Solid LZMA packs tighter, but takes many times as long, and twice the room on the user's disk to unpack.
+    run(*makensis, "-XSetCompressor zlib" if compressed else "-XSetCompress off", HERE / "installer.nsi")
     return installer
 
 
@@ -56,12 +55,9 @@ def check_under_wine(installer: Path) -> int:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--compression", choices=_COMPRESSION, default="lzma", help="the default is the slowest"
-    )
     parser.add_argument("--check", action="store_true", help="then install, use and uninstall it under Wine")
     arguments = parser.parse_args()
-    built = build_installer(arguments.compression)
+    built = build_installer()
     print(f"{built} ({built.stat().st_size / 1e6:.0f} MB)", file=sys.stderr)
     if arguments.check:
         sys.exit(check_under_wine(built))
