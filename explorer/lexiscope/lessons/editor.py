@@ -115,6 +115,7 @@ class EditLesson(WritingDialog):
 
     def _build_list(self) -> QWidget:
         self._list = QListWidget()
+        self._list.ensurePolished()  # Or its rows are measured without their padding, and overlap.
         self._list.setAccessibleName("Scenes")
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.setDragDropMode(QListWidget.DragDropMode.InternalMove)

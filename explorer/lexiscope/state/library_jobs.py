@@ -41,6 +41,8 @@ def add_corpus(
     def done(corpus: Corpus) -> None:
         with workspace.keeping_saved_state(not counts_as_work):
             corpus = workspace.add_corpus(corpus)
+        if counts_as_work and workspace.word == SAMPLE_WORD:  # The user did not choose it.
+            workspace.choose_word(opening_word(corpus.vocabulary))
         train(workspace, jobs, corpus, FIRST_METHOD, counts_as_work=counts_as_work)
 
     return jobs.submit(work, done, title=title, shelf="corpora", stake=_stake(counts_as_work))

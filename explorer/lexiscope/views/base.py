@@ -214,7 +214,7 @@ class View(QWidget):
                 "This view needs texts."
                 if self.workspace.model
                 else "Add some texts to begin, or drop them here.",
-                self.panel.action("Add your texts", "import"),
+                self.panel.action("New corpus", "import"),
                 self.panel.action("Open the sample", "sample"),
             )
 

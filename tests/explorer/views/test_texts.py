@@ -150,7 +150,7 @@ def test_the_concordance_finds_sorts_filters_and_leads_to_the_document(ui, small
     assert next(iter(view.lines.table()[1]))[:2] == [documents[0].name, documents[0].year]
 
     ui.click_cell(view.lines, 7, 2)
-    assert view.source.text().startswith(documents[7].name)
+    assert documents[7].name in view.source.text()
     ui.click("Read in the document")
     reader = ui.settle().reader
     marks = reader.text.extraSelections()

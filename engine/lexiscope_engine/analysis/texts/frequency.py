@@ -7,6 +7,7 @@ import numpy as np
 from lexiscope_engine.compute.arrays import Floats, Ints
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.progress import SILENT, Progress
+from lexiscope_engine.text.languages import stop_words
 from lexiscope_engine.text.vocabulary import Vocabulary
 
 _SPANS = (1, 2, 5, 10, 20, 25, 50, 100, 200, 500, 1000)
@@ -60,4 +61,6 @@ def opening_word(vocabulary: Vocabulary) -> str:
     """Return a word worth starting from: frequent, but past the grammatical words at the top of any list."""
     skip = min(100, len(vocabulary) // 10)
     candidates = vocabulary.words[skip : skip + 40]
-    return max(candidates, key=lambda word: (word.isalpha() and "'" not in word, min(len(word), 7)))
+    return max(
+        candidates, key=lambda word: (word.isalpha() and word not in stop_words("English"), min(len(word), 7))
+    )

@@ -133,6 +133,7 @@ def compare_words(
         counts = word_counts(corpus, window, 1, progress, word_ids=[corpus.word_id(word) for word in words])
         basis, names, values = "text", counts.columns, counts.matrix.toarray()
         strengths = typicality(counts).toarray().min(axis=0)
+        strengths[values.min(axis=0) == 1] /= 10  # One meeting may be a fluke.
     else:
         basis, names, values = "neighbours", embedding.vocabulary.words, cosines
         strengths = cosines.min(axis=0)

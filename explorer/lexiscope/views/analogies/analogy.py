@@ -114,9 +114,9 @@ class AnalogyView(QuestionView):
         )
         ahead = next((place for place, answer in enumerate(answers) if not answer.given), 0)
         self.caption.setText(
-            "Your own words are grey, at their true rank"
+            "The table ranks your own words too, in grey"
             + f": “{answers[0].word}” itself comes first" * bool(ahead)
-            + ". The picture is a flat view, so trust the table for distances."
+            + ". The picture is a flat view, so its distances mislead."
         )
         self.warn(solution.notice)
         self._more.setEnabled(bool(solution.formula.as_proportion and solution.drawn))

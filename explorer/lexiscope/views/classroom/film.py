@@ -97,9 +97,7 @@ class OnCorpus(QWidget):
         self.stepper.describe(
             f"Epoch {round(frame.epochs, 2):g}" if frame.epochs else "Untrained", "Epoch 00.00"
         )
-        colours = (
-            None if shot.clusters is None else Groups(shot.clusters, _group_names(shot), "Final group of")
-        )
+        colours = None if shot.clusters is None else Groups(shot.clusters, _group_names(shot), "Ends up near")
         self.map.set_points(points, model.vocabulary.words[: len(points)], colours, animate=True)
         word = self._view.workspace.word or model.vocabulary[0]
         try:

@@ -97,7 +97,7 @@ class ScoreTable(ResultTable):
 
     def display(self, board: Scoreboard, stable: Mapping[str, float]) -> None:
         """`stable` gives the share of the word's neighbours that come back, where that was measured."""
-        self.board, word, reference = board, short(board.word), short(board.reference, 12)
+        self.board, word, reference = board, short(board.word), short(board.models[board.reference].name, 12)
         columns = [
             Column("Model", widest=8),
             Column(f"Nearest to “{word}”", stretch=True, opens=True),

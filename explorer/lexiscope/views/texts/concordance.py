@@ -19,7 +19,7 @@ from lexiscope.widgets.result_table import Cell, Column, ResultTable
 from lexiscope.widgets.word_picker import WordPicker
 from lexiscope_engine.analysis.discourse.breakdown import DECADE, MONTH, Tally, counts_by, in_group, sorted_by
 from lexiscope_engine.analysis.texts.concordance import Concordance, concordance
-from lexiscope_engine.analysis.texts.passages import spread
+from lexiscope_engine.analysis.texts.passages import source_of, spread
 from lexiscope_engine.analysis.texts.windows import Span
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.curation.fields import DATE, NAME, YEAR
@@ -227,9 +227,7 @@ class ConcordanceView(View):
     def _show_sentence(self, row: int) -> None:
         if found := self.lines.found:
             shown = found.passage(row, reach=30)
-            self.source.setText(
-                " · ".join(dict.fromkeys([shown.document.label, *list(shown.document.metadata.values())[:3]]))
-            )
+            self.source.setText(" · ".join(filter(None, [source_of(shown.document), shown.document.date])))
             self.sentence.set_passages([shown])
 
     def _read(self, row: int) -> None:

@@ -17,6 +17,7 @@ from lexiscope.widgets.result_table import Cell, Column, ResultTable
 from lexiscope.widgets.theme import category
 from lexiscope.widgets.word_map import Colouring, Groups, Line, Mark, Ramp, WordMap
 from lexiscope.widgets.word_picker import WordPicker
+from lexiscope.widgets.wording import short
 from lexiscope_engine.analysis.documents.space import (
     DocumentMap,
     NearDocument,
@@ -51,7 +52,7 @@ def _colourings(corpus: Corpus) -> dict[str, Colouring]:
     found: dict[str, Colouring] = {}
     if len(corpus.by_year()[0]) > 1:
         found["year"] = Ramp.of_years(corpus.years[corpus.selection])
-    for field in groups(corpus):
+    for field in [each for each in groups(corpus) if each.lower() != "title"]:
         values = [corpus.documents[number].metadata.get(field) for number in corpus.selection.tolist()]
         common = [value for value, _ in Counter(filter(None, values)).most_common(_MOST_COLOURS)]
         index = np.array([common.index(value) if value in common else len(common) for value in values])
@@ -186,7 +187,7 @@ class DocumentMapView(View):
         )
         place = places[0] if places else int(found.drawn[lengths.argmax()])
         self._chosen = int(corpus.selection[place])
-        self.heading.setText(corpus.documents[self._chosen].label)
+        self.heading.setText(short(corpus.documents[self._chosen].label, 60))
         self.about.setText(_about(corpus, self._chosen))
         self.side.run(
             lambda progress: found.nearest(place), lambda near: self._draw_nearest(shown, place, near)
@@ -227,7 +228,7 @@ class DocumentMapView(View):
 
     def _explain(self, row: int) -> None:
         self.shared.setText(
-            f"Shares with {self.nearest.rows[row][0].value}: {', '.join(self._near[row].words)}."
+            f"Shares with {short(self.nearest.rows[row][0].value, 30)}: {', '.join(self._near[row].words)}."
         )
 
     def _choose_point(self, point: int) -> None:

@@ -36,7 +36,7 @@ class _Rows(Sequence[Sequence[Any]]):
             document.label if field == NAME else value_of(document, field)
             for field in (self._lead, *self._fields)
         )
-        return lead or document.label, *text, *about
+        return lead or ("" if NAME in self._fields else document.label), *text, *about
 
 
 class _LinePainter(CellPainter):

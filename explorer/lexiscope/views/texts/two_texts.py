@@ -127,7 +127,7 @@ class TwoTextsView(View):
         self.passage.set_passages([], "")
         self.result.hide()
         if (corpus := self.workspace.corpus) is None:
-            self.search.explain("Searching needs texts.", self.search.action("Add your texts", "import"))
+            self.search.explain("Searching needs texts.", self.search.action("New corpus", "import"))
             return
         if text == self.defaults["first"]:  # That example is in no corpus.
             text = self.texts[0].example = _SOUGHT if corpus.credit == CREDIT else ""

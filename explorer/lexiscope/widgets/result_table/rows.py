@@ -170,7 +170,7 @@ def share_width(
     if left < sum(least[place] for place in wide):
         # The table scrolls in any case, so there is no point in cutting names to a few letters.
         return [
-            min(width, 2 * least[place]) if place in wide else width for place, width in enumerate(wanted)
+            min(width, 3 * least[place]) if place in wide else width for place, width in enumerate(wanted)
         ]
     return [
         max(left // len(wide), least[place]) if place in wide else width for place, width in enumerate(wanted)
