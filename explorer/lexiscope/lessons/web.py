@@ -23,7 +23,7 @@ from lexiscope.widgets.heat_map import HeatMap
 from lexiscope.widgets.stepper import Stepper
 from lexiscope.widgets.web.capture import capture
 from lexiscope.widgets.web.credits import credits
-from lexiscope.widgets.web.page import Exhibit, Frame, Page, Section, write_page
+from lexiscope.widgets.web.page import Exhibit, Frame, Section, WebPage, write_page
 from lexiscope.widgets.web.pieces import Glyphs, Photo, Piece
 from lexiscope.widgets.word_picker import WordPicker
 from lexiscope_engine.errors import LexiscopeError
@@ -51,7 +51,7 @@ def web_page(
     lesson: Lesson, workspace: Workspace, jobs: Jobs, path: Path
 ) -> Generator[float, None, list[str]]:
     """Write a lesson, and return what was left out. Closing the generator leaves no file."""
-    page, count = Page(lesson.title), len(lesson.scenes)
+    page, count = WebPage(lesson.title), len(lesson.scenes)
     with light_colours():
         for number, scene in enumerate(lesson.scenes):
             yield from reporting(
@@ -79,7 +79,7 @@ def _drawn(board: Board) -> Iterator[None]:
             yield
 
 
-def _add_scene(page: Page, scene: Scene, workspace: Workspace, jobs: Jobs) -> Waiting[None]:
+def _add_scene(page: WebPage, scene: Scene, workspace: Workspace, jobs: Jobs) -> Waiting[None]:
     slides = scene.slides()
     asking = [slide.asking for slide in slides]
     section = Section(scene.title, [], partial(_words, slides), asking, scene.beside)
@@ -115,7 +115,7 @@ def _words(slides: list[Slide], glyphs: Glyphs) -> str:
     return "".join(written)
 
 
-def _exhibit(board: Board, page: Page) -> Waiting[Exhibit]:
+def _exhibit(board: Board, page: WebPage) -> Waiting[Exhibit]:
     stage, title = board.stage, board.scene.title
     view = stage.view
     if problem := stage.problem:

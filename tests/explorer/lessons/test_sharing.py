@@ -21,7 +21,7 @@ from lexiscope.lessons.lesson import Lesson, Scene, Step, keep_lesson, own_lesso
 from lexiscope.state.workspace import Workspace
 from lexiscope.views import PAGES, SCENE_PAGES
 from lexiscope.widgets.web.credits import credits
-from lexiscope.widgets.web.page import Exhibit, Frame, Page, Section, write_page
+from lexiscope.widgets.web.page import Exhibit, Frame, Section, WebPage, write_page
 from lexiscope.widgets.web.pieces import Photo
 from lexiscope_engine.analysis.analogies.analogy import analogy
 from lexiscope_engine.analysis.words.neighbours import neighbours
@@ -242,7 +242,7 @@ def test_a_page_without_answers_holds_neither_their_words_nor_their_figures(term
 def test_a_page_that_is_too_large_is_shrunk_and_says_what_was_cut(tmp_path, qapp):
     noise = np.random.default_rng(0).integers(0, 256, (900, 1200, 4), np.uint8)
     photo = Photo(QImage(noise.data, 1200, 900, QImage.Format.Format_RGB32))
-    page = Page("Big", [Section("One", [Exhibit([Frame([photo])], model=random_model(3000, 200))])])
+    page = WebPage("Big", [Section("One", [Exhibit([Frame([photo])], model=random_model(3000, 200))])])
     path = tmp_path / "a.html"
     assert write_page(page, path, SILENT) == []
     pictures, vectors = write_page(page, path, SILENT, most=800_000)

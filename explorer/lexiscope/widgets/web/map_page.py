@@ -13,7 +13,7 @@ from lexiscope.widgets.theme import theme
 from lexiscope.widgets.web.capture import capture
 from lexiscope.widgets.web.credits import credits
 from lexiscope.widgets.web.figures import scatter
-from lexiscope.widgets.web.page import Exhibit, Frame, Page, Section, write_page
+from lexiscope.widgets.web.page import Exhibit, Frame, Section, WebPage, write_page
 from lexiscope.widgets.word_map import WordMap
 
 
@@ -32,7 +32,7 @@ def _view_of(widget: QWidget | None) -> _View | None:
 def save_map(widget: WordMap, title: str, path: Path, jobs: Jobs) -> None:
     with theme.on_paper():
         drawn = scatter(widget)
-    page = Page(title, [Section(title, [exhibit := Exhibit([Frame([drawn])])])])
+    page = WebPage(title, [Section(title, [exhibit := Exhibit([Frame([drawn])])])])
     if view := _view_of(widget):
         model = view.workspace.model if Topic.MODEL in view.follows else None
         corpus = view.workspace.corpus if Topic.CORPUS in view.follows else None

@@ -72,14 +72,14 @@ class Section:
 
 
 @dataclass
-class Page:
+class WebPage:
     title: str
     sections: list[Section] = field(default_factory=list)
     credits: list[str] = field(default_factory=list)
     cuts: list[str] = field(default_factory=list)
 
 
-def write_page(page: Page, path: Path, progress: Progress, most: int = MOST_BYTES) -> list[str]:
+def write_page(page: WebPage, path: Path, progress: Progress, most: int = MOST_BYTES) -> list[str]:
     """Write a page in under `most` bytes, and return what had to be cut. The page says so too."""
     glyphs, shown = Glyphs(), _words_on_show(page)
     body = "".join(_section(n, each, page, glyphs) for n, each in enumerate(page.sections))
@@ -102,7 +102,7 @@ def write_page(page: Page, path: Path, progress: Progress, most: int = MOST_BYTE
     return cuts
 
 
-def _exhibits(page: Page) -> list[Exhibit]:
+def _exhibits(page: WebPage) -> list[Exhibit]:
     return [exhibit for section in page.sections for exhibit in section.exhibits]
 
 
@@ -110,7 +110,7 @@ def _pieces(exhibit: Exhibit) -> Iterator[Piece]:
     return (piece for frame in exhibit.frames for piece in frame.pieces)
 
 
-def _words_on_show(page: Page) -> dict[Embedding, set[str]]:
+def _words_on_show(page: WebPage) -> dict[Embedding, set[str]]:
     """Return each model with the words that its figures single out, which must be kept however rare."""
     shown: dict[Embedding, set[str]] = {}
     for exhibit in _exhibits(page):
@@ -124,7 +124,9 @@ def _words_on_show(page: Page) -> dict[Embedding, set[str]]:
     return shown
 
 
-def _figures(page: Page, models: list[Embedding], detail: Detail, glyphs: Glyphs, progress: Progress) -> str:
+def _figures(
+    page: WebPage, models: list[Embedding], detail: Detail, glyphs: Glyphs, progress: Progress
+) -> str:
     """Return the figures as packed JSON. A piece that comes again is stored once."""
     numbers: dict[str, int] = {}
 
@@ -165,7 +167,7 @@ def _figures(page: Page, models: list[Embedding], detail: Detail, glyphs: Glyphs
     return packed(as_json({"sections": sections, "pieces": list(numbers)}).encode(errors="replace"))
 
 
-def _cuts(page: Page, detail: Detail) -> Iterator[str]:
+def _cuts(page: WebPage, detail: Detail) -> Iterator[str]:
     for exhibit in _exhibits(page):
         if len(exhibit.frames) > detail.frames:
             yield f"A figure that steps has at most {detail.frames} of its steps."
@@ -181,7 +183,7 @@ def _cuts(page: Page, detail: Detail) -> Iterator[str]:
                 yield f"Pictures were shrunk to {detail.picture_side:,} pixels a side."
 
 
-def _section(number: int, section: Section, page: Page, glyphs: Glyphs) -> str:
+def _section(number: int, section: Section, page: WebPage, glyphs: Glyphs) -> str:
     words, alone = section.words(glyphs), len(page.sections) == 1
     kind = "plain" if not section.exhibits else "beside" if section.beside and words else "above"
     title = f'<h2 dir="auto"><a href="#scene-{number + 1}">{number + 1}</a>{escape(section.title)}</h2>'
@@ -192,7 +194,7 @@ def _section(number: int, section: Section, page: Page, glyphs: Glyphs) -> str:
 
 
 def _document(
-    page: Page, body: str, glyphs: Glyphs, figures: str, models: list[dict[str, Any]], cuts: list[str]
+    page: WebPage, body: str, glyphs: Glyphs, figures: str, models: list[dict[str, Any]], cuts: list[str]
 ) -> bytes:
     def resource(name: str) -> str:
         return (FOLDER / "web" / name).read_text("utf-8")
