@@ -95,15 +95,6 @@ def test_english_can_be_scored_beside_the_users_models(sampled):
     assert list(view.chosen_models()) == ["SVD", "english"]
 
 
-def test_the_download_is_sized_by_what_was_asked_for(ui):
-    ui.click("Get pretrained vectors")
-    button = ui.dialog.get_button
-    assert button.text() == "Download 50 MB"
-    ui.click(ui.dialog.first.only)
-    assert button.text() == "Download 398 MB"
-    ui.click("Cancel")
-
-
 def test_a_dropped_series_opens_in_change(ui, tmp_path):
     random, words = np.random.default_rng(1), [f"w{n}" for n in range(40)]
     vectors = random.normal(size=(40, 5))

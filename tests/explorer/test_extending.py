@@ -67,7 +67,7 @@ def test_a_new_view_has_a_tab_saved_settings_and_an_export(qapp, monkeypatch, sm
     ui.load([small], [small_svd])
     ui.open("longest")
     ui.press(ui.find("Words"), "Up")
-    ui.export("Save table as CSV…", tmp_path / "longest.csv")
+    ui.export(tmp_path / "longest.csv")
     assert len((tmp_path / "longest.csv").read_text("utf-8-sig").splitlines()) == 1 + 4
     assert ui.workspace.state()["settings"]["longest"] == {"words": 4}
     ui.close()

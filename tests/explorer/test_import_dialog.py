@@ -13,23 +13,16 @@ def opened(ui, folder, files):
     return dialog
 
 
-def imported(ui):
-    ui.click("Import")
-    ui.until(lambda: ui.workspace.corpus)
-    ui.settle()
-    return ui.workspace.corpus
-
-
 def test_a_part_that_was_left_out_is_read_once_it_is_ticked(ui, tmp_path):
     dialog = opened(ui, tmp_path, {"2020-03-12.xml": SITTING})
     assert [row[1:3] for row in dialog.found.documents.rows] == [("2020-03-12", "file name")] * 2
     tabs = dialog.found.tabs.tabBar()
     assert tabs.tabText(2) == "Left out (2)"
-    ui.click(tabs, tabs.tabRect(2).center())
+    ui.click_tab(tabs, "Left out")
     ui.press(dialog.found.left_out.boxes["directions"], "Space")
     ui.settle()
     assert (tabs.currentIndex(), tabs.tabText(2)) == (2, "Left out (1)")
-    assert set(counts(imported(ui))) == {"the", "tide", "quay", "laughter"}
+    assert set(counts(ui.finish_import())) == {"the", "tide", "quay", "laughter"}
 
 
 def test_the_century_and_unknown_files_are_asked_about_when_they_matter(ui, tmp_path):
@@ -37,14 +30,14 @@ def test_the_century_and_unknown_files_are_asked_about_when_they_matter(ui, tmp_
     assert "century" in dialog.found.notices.text()
     ui.pick("Century", "1800–1899")
     ui.press(ui.find("Unknown as text"), "Space")
-    assert dates(imported(ui)) == ["1900", "1851-05-25"]
+    assert dates(ui.finish_import()) == ["1900", "1851-05-25"]
 
 
 def test_tagged_text_can_be_counted_by_lemma_with_part_of_speech(ui, tmp_path):
     opened(ui, tmp_path, {"a.vrt": "The\tDT\tthe\nsaws\tNNS\tsaw\nbroke\tVBD\tbreak\n"})
     for name in ("Use lemmas", "Parts of speech"):
         ui.press(ui.find(name), "Space")
-    assert set(counts(imported(ui))) == {"the_DET", "saw_NOUN", "break_VERB"}
+    assert set(counts(ui.finish_import())) == {"the_DET", "saw_NOUN", "break_VERB"}
 
 
 def test_documents_can_be_added_to_a_corpus(ui, tmp_path):

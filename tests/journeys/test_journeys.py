@@ -3,35 +3,28 @@
 import csv
 import threading
 
-import pypdfium2
 import pytest
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
+from drawn import centre_of, pdf_text
 from driver import Driver
 from lexiscope.app import launch
 from lexiscope.commands import main
 from lexiscope.lessons.presentation import Presentation
 from lexiscope.shell.job_card import JobCard
 from lexiscope_engine.formats.project import read_project
-from sharing_menu import share
 from toy_history import toy_texts
 
 
 @pytest.fixture
-def start(qtbot):
-    """Launches the app as the command does, and again for another day."""
+def launched(qtbot):
+    """The app as the command starts it for the first time."""
     QSettings().clear()
-    drivers = []
-
-    def start():
-        drivers.append(Driver(launch()))
-        drivers[-1].settle()
-        return drivers[-1]
-
-    yield start
-    for driver in reversed(drivers):
-        driver.close()
+    ui = Driver(launch())
+    ui.settle()
+    yield ui
+    ui.close()
 
 
 def train(ui, method, **settings):
@@ -47,13 +40,8 @@ def train(ui, method, **settings):
     return ui.window.findChildren(JobCard)[-1]
 
 
-def pdf_text(path):
-    with pypdfium2.PdfDocument(path) as document:
-        return " ".join(page.get_textpage().get_text_range() for page in document)
-
-
-def test_a_first_visit_from_launch_to_quitting_during_a_job(start):
-    ui = start()
+def test_a_first_visit_from_launch_to_quitting_during_a_job(launched):
+    ui = launched
     workspace, panel = ui.workspace, ui.window.word_panel
     assert (ui.view.key, ui.view.panel.message, workspace.modified) == ("map", "", False)
     assert "authority" in [row[0] for row in panel.neighbours.rows[:5]]
@@ -78,7 +66,7 @@ def test_a_first_visit_from_launch_to_quitting_during_a_job(start):
 
     assert "spanish" in [row[1] for row in ui.search("spain - france + french").answers.rows[:4]]
     tables = ui.open("tables")
-    ui.click(tables.heat_map.viewport(), tables.heat_map.centre_of(0, 1))
+    ui.click(tables.heat_map.viewport(), centre_of(tables.heat_map, 0, 1))
     assert all("army" in passage.text.lower() for passage in ui.settle().sentences.passages)
     ranking = ui.open("change/ranking")
     ui.click_cell(ranking.words, 0)
@@ -91,27 +79,29 @@ def test_a_first_visit_from_launch_to_quitting_during_a_job(start):
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("lexiscope-worker")]
 
 
-def test_a_lecturer_prepares_a_class_and_presents_it_the_next_day(start, tmp_path):
-    ui = start()
-    for title, search in (("The map", "liberty"), ("Arithmetic", "spain - france + french")):
+def test_a_lecturer_prepares_a_class_and_presents_it_the_next_day(explored, tmp_path):
+    ui = explored
+    for title, search in (("The map", "navy"), ("Arithmetic", "they - he + his")):
         ui.search(search)
         ui.press(ui.window, "Ctrl+Shift+L")
         ui.type(ui.find("Title", ui.dialog), title, enter=False)
         ui.click(ui.find("Add scene", ui.dialog))
+    answer = ui.settle().panel.result.drawn[0]
     ui.open("lessons")
-    ui.answering(lambda: share(ui, "PDF handout…"), tmp_path / "handout.pdf")
+    ui.answering(lambda: ui.click_entry("Share", "PDF handout…"), tmp_path / "handout.pdf")
     ui.until((tmp_path / "handout.pdf").exists)
-    assert all(word in pdf_text(tmp_path / "handout.pdf") for word in ("Arithmetic", "liberty", "spanish"))
-    ui.answering(ui.window.close, "Save", tmp_path / "class.lexi")
+    assert all(word in pdf_text(tmp_path / "handout.pdf") for word in ("Arithmetic", "navy", answer))
+    ui.answering(ui.window.close, "Save", tmp_path / "class.lexi", settle=False)
 
-    ui = start()
+    ui.relaunch()
+    ui.settle()
     assert ui.window.windowTitle().startswith("class")
     ui.press(ui.window, "F5")
     shown = ui.window.findChild(Presentation)
     ui.until(lambda: shown.player.ready and shown.isActiveWindow())
     ui.press(shown, "Home")
     ui.until(lambda: shown.player.ready)
-    assert (shown.player.stage.view.key, shown.player.stage.workspace.word) == ("map", "liberty")
+    assert (shown.player.stage.view.key, shown.player.stage.workspace.word) == ("map", "navy")
     ui.press(shown, "Right")
     ui.until(lambda: shown.player.ready)
     assert shown.player.stage.view.key == "analogy"
@@ -120,7 +110,7 @@ def test_a_lecturer_prepares_a_class_and_presents_it_the_next_day(start, tmp_pat
         main(["export", str(tmp_path / "class.lexi"), "--scene", "Arithmetic", "-o", str(tmp_path / "a.csv")])
         == 0
     )
-    assert "spanish" in (tmp_path / "a.csv").read_text("utf-8-sig")
+    assert answer in (tmp_path / "a.csv").read_text("utf-8-sig")
 
 
 def test_a_student_drops_a_folder_of_novels_and_compares_two_models(ui, small, tmp_path):
@@ -174,12 +164,14 @@ def test_a_historian_takes_a_messy_spreadsheet_to_a_figure_and_a_paragraph(ui, t
 
     ranking = ui.open("change/ranking")
     assert ranking.words.rows[0][0] == "mouse"
-    ui.export("Save table as CSV…", tmp_path / "changes.csv")
+    ui.export(tmp_path / "changes.csv")
     assert (tmp_path / "changes.csv").read_text("utf-8-sig").splitlines()[1].startswith("mouse,")
     ui.click("Its story")
-    ui.export("Save figure as PDF…", tmp_path / "mouse.pdf")
+    ui.export(tmp_path / "mouse.pdf")
     assert "mouse" in pdf_text(tmp_path / "mouse.pdf")
-    ui.export("Methods paragraph…")
+    ui.click("Export")
+    ui.click(ui.find("Methods paragraph…", ui.dialog))
+    ui.settle()
     ui.until(ui.find("Copy", ui.dialog).isEnabled, 20)
     ui.click(ui.find("Copy", ui.dialog))
     paragraph = QApplication.clipboard().text()

@@ -107,14 +107,15 @@ class Driver:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def until(self, condition, seconds=None):
-        deadline = time.monotonic() + (seconds or self.patience)
+        start = time.monotonic()
         while not condition():
             if self.crashes:
                 raise self.crashes.pop()
-            assert time.monotonic() < deadline, (
+            waited = time.monotonic() - start
+            assert waited < (seconds or self.patience), (
                 f"Still waiting; jobs: {[job.stage for job in self.jobs.active]}"
             )
-            self.pause()
+            self.pause(min(0.005 + waited / 50, 0.03))  # Asking takes the GIL from the job that is awaited.
 
     @property
     def quiet(self):
@@ -139,10 +140,8 @@ class Driver:
         """Click through the tabs to a view, and wait for it."""
         from lexiscope.shell.pages import window_pages
 
-        tabs = self.window.tabs
-        for bar, title in ((tabs.tabs, window_pages()[key].tab), (tabs.pages, window_pages()[key].title)):
-            index = [bar.tabText(index) for index in range(bar.count())].index(title)
-            self.click(bar, bar.tabRect(index).center())
+        self.click_tab(self.window.tabs.tabs, window_pages()[key].tab)
+        self.click_tab(self.window.tabs.pages, window_pages()[key].title)
         return self.settle()
 
     def find(self, name, within=None):
@@ -161,6 +160,18 @@ class Driver:
         index = table.model().index(row, column)
         table.scrollTo(index)
         self.click(table.viewport(), table.visualRect(index).center())
+
+    def click_tab(self, bar, title):
+        """A tab's title may be followed by a count."""
+        titles = [bar.tabText(index).partition(" (")[0] for index in range(bar.count())]
+        self.click(bar, bar.tabRect(titles.index(title)).center())
+
+    def click_entry(self, target, title):
+        """Open a button's menu, and click an entry."""
+        menu = (self.find(target) if isinstance(target, str) else target).menu()
+        menu.popup(self.window.pos())
+        action = next(each for each in menu.actions() if each.text() == title)
+        self.click(menu, menu.actionGeometry(action).center())
 
     def type(self, target, text, enter=True):
         """Replace a field's text by typing. QTest can only type ASCII, so anything else is pasted."""
@@ -220,20 +231,24 @@ class Driver:
             self.settle()
         return result
 
-    def export(self, choice, *path):
-        """Click a link of the Export dialog or, given a file, save the largest thing that can go into it."""
+    def export(self, path):
+        """Save, through the Export dialog, the largest thing on show that can go into this file."""
         from lexiscope.widgets.export import exportables, formats_of
 
-        offered = exportables(self.settle())
+        widget = next(each for each in exportables(self.settle()) if path.suffix in formats_of(each))
         self.click("Export")
         dialog = self.dialog
-        if path:
-            suffix, choice = path[0].suffix, "Save…"
-            widget = next(each for each in offered if suffix in formats_of(each))
-            self.pick(self.find("What", dialog), widget.accessibleName())
-            self.pick(self.find("Format", dialog), formats_of(widget)[suffix])
-            self.until(lambda: not dialog.drawing)
-        self.answering(lambda: self.click(self.find(choice, dialog)), *path)
+        self.pick(self.find("What", dialog), widget.accessibleName())
+        self.pick(self.find("Format", dialog), formats_of(widget)[path.suffix])
+        self.until(lambda: not dialog.drawing)
+        self.answering(lambda: self.click(self.find("Save…", dialog)), path)
+
+    def finish_import(self):
+        """Press Import in the dialog, and return the corpus."""
+        self.click("Import")
+        self.until(lambda: self.workspace.corpus)
+        self.settle()
+        return self.workspace.corpus
 
     def drop(self, *paths):
         data = QMimeData()

@@ -20,14 +20,6 @@ def edit(ui, *scenes):
     return ui.dialog
 
 
-def choose(ui, button, title):
-    menu = ui.find(button).menu()
-    menu.popup(ui.window.pos())
-    ui.click(
-        menu, menu.actionGeometry(next(each for each in menu.actions() if each.text() == title)).center()
-    )
-
-
 def saved(ui):
     ui.click("Save lesson")
     return own_lessons(ui.workspace)[0].scenes
@@ -77,7 +69,7 @@ def test_notes_are_saved_from_the_question_that_escape_asks(ui):
 
 def test_a_question_is_asked_without_its_figure_and_then_revealed(ui):
     dialog = edit(ui, Scene("Pies", state={"view": "worksheet", "settings": {}}))
-    choose(ui, "Show at this step", "Worked table")
+    ui.click_entry("Show at this step", "Worked table")
     ui.type("Question", "Which is highest?", enter=False)
     ui.click("Add the answer")
     ui.type("Note", "Strawberry and $x^2$", enter=False)
@@ -108,9 +100,9 @@ def test_scenes_of_text_pictures_and_demonstrations_are_added_and_built_up_in_st
     edit(ui, Scene("One", "first"))
     ui.click("Add a step")
     ui.type("Note", "second", enter=False)
-    ui.answering(lambda: choose(ui, "Add", "Picture…"), tmp_path / "Rosetta.png")
-    choose(ui, "Add", "Guess the word")
-    choose(ui, "Add", "Text or formulas")
+    ui.answering(lambda: ui.click_entry("Add", "Picture…"), tmp_path / "Rosetta.png")
+    ui.click_entry("Add", "Guess the word")
+    ui.click_entry("Add", "Text or formulas")
     scenes = saved(ui)
     assert [scene.title for scene in scenes] == ["One", "Rosetta", "Guess the word", "New scene"]
     assert [[each.markdown for each in slide.words] for slide in scenes[0].slides()] == [

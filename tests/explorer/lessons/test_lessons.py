@@ -2,6 +2,7 @@ import threading
 
 import pytest
 
+from drawn import centre_of
 from lexiscope.lessons.lesson import Lesson, Scene, built_in_lessons, keep_lesson, own_lessons
 from lexiscope.lessons.presentation import Presentation
 from lexiscope.widgets.theme import HIGH_CONTRAST, theme
@@ -172,7 +173,7 @@ def test_presenting_is_large_and_high_in_contrast_and_follows_keys_and_clickers(
     view = player.stage.view
     assert view.plot.fontInfo().pixelSize() >= min(shown.height(), shown.width() * 9 / 16) // 37
 
-    ui.click(view.counts.viewport(), view.counts.centre_of(0, 0))
+    ui.click(view.counts.viewport(), centre_of(view.counts, 0, 0))
     ui.press(view.counts, "Return")
     ui.press(ui.find("Cell", shown), "Left")
     ui.type(ui.find("Cell", shown), "99")

@@ -12,20 +12,15 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QImage
 
+from drawn import pdf_text
 from lexiscope.commands import main
 from lexiscope.lessons import sharing
 from lexiscope.lessons.lesson import Lesson, Scene, Step, built_in_lessons, keep_lesson
 from lexiscope.state.workspace import Workspace
 from lexiscope.widgets.theme import DARK, LIGHT, theme
 from lexiscope_engine.formats.project import Project, write_project
-from sharing_menu import share
 
 WEIGHTING = "built-in/Weighting the counts"
-
-
-def pdf_text(path):
-    with pypdfium2.PdfDocument(path) as document:
-        return " ".join(" ".join(each.get_textpage().get_text_range() for each in document).split())
 
 
 def test_a_handout_has_every_scenes_words_and_figures_on_white(ui, tmp_path, monkeypatch, request):
@@ -35,13 +30,13 @@ def test_a_handout_has_every_scenes_words_and_figures_on_white(ui, tmp_path, mon
     ui.load(view="lessons", lesson=WEIGHTING)
     ui.settle()
     QTimer.singleShot(0, lambda: ui.click(ui.find("With answers", ui.dialog)))
-    share(ui, "PDF handout…")
+    ui.click_entry("Share", "PDF handout…")
     ui.pause(0.05)
     ui.click(ui.find("Cancel", ui.dialog))
     assert (list(tmp_path.iterdir()), theme.colours) == ([], DARK)
 
     QTimer.singleShot(0, lambda: ui.click(ui.find("With answers", ui.dialog)))
-    share(ui, "PDF handout…")
+    ui.click_entry("Share", "PDF handout…")
     ui.until((tmp_path / "handout.pdf").exists)
     text = pdf_text(tmp_path / "handout.pdf")
     for scene in built_in_lessons()[3].scenes:

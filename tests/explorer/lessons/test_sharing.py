@@ -32,7 +32,6 @@ from lexiscope_engine.formats.vectors.english import english
 from lexiscope_engine.progress import SILENT
 from lexiscope_engine.text.vocabulary import Vocabulary
 from lexiscope_resources import FOLDER
-from sharing_menu import share
 
 SELECT_ALL = (Keys.COMMAND if sys.platform == "darwin" else Keys.CONTROL) + "a" + Keys.NULL
 MARKUP = "</script><img/src=x/onerror=\"document.title='run'\">"
@@ -82,7 +81,7 @@ def test_a_lesson_works_in_a_browser_by_clicks_and_keys(ui, tmp_path):
     keep_lesson(ui.workspace, lesson)
     ui.workspace.configure("lessons", lesson=lesson.key)
     ui.settle()
-    ui.answering(lambda: share(ui, "Web page…"), "With answers", path, settle=False)
+    ui.answering(lambda: ui.click_entry("Share", "Web page…"), "With answers", path, settle=False)
     ui.until(path.exists)
 
     with chromium() as browser:
@@ -260,7 +259,7 @@ def test_a_page_that_is_too_large_is_shrunk_and_says_what_was_cut(tmp_path, qapp
 def test_a_map_is_exported_with_its_points_its_model_and_a_credit(ui, tmp_path, small, small_svd):
     corpus = replace(small, credit="Gathered by <us>")
     ui.load([corpus], [replace(small_svd, corpus=corpus)], scope="top:200", layout="pca")
-    ui.export("Save…", path := tmp_path / "map.html")
+    ui.export(path := tmp_path / "map.html")
     ui.until(path.exists)
     drawn = json.loads(unescape(re.search("data-map='(.*)'", figures_of(path)["pieces"][0])[1]))
     points = np.transpose(drawn["points"]) * drawn["step"] + drawn["low"]

@@ -123,6 +123,8 @@ def test_pretrained_vectors_show_size_and_licence_first_and_load_from_the_cache(
     working.click("Get pretrained vectors")
     assert "Public Domain" in working.dialog.facts["Licence"].text()
     assert working.dialog.get_button.text() == "Download 50 MB"
+    working.click(working.dialog.first.only)
+    assert working.dialog.get_button.text() == "Download 398 MB"
     working.click("Cancel")
     hub.folder_of("stanfordnlp/glove").mkdir(parents=True)
     with zipfile.ZipFile(hub.folder_of("stanfordnlp/glove") / "glove.6B.zip", "w") as archive:

@@ -20,7 +20,6 @@ from lexiscope.widgets.result_table import Cell, Column, ResultTable
 from lexiscope.widgets.theme import DARK, apply_preferred_theme, theme
 from lexiscope_engine.analysis.words.neighbours import neighbours
 from lexiscope_engine.corpus import Corpus
-from lexiscope_engine.progress import Progress
 
 
 def test_clicking_a_neighbour_chooses_it_and_back_retraces_the_path(explored, small_svd):
@@ -195,15 +194,6 @@ def test_only_the_last_few_removals_keep_their_models_in_memory(ui, small, small
     for _ in range(7):
         ui.press(ui.window, "Ctrl+Z")
     assert sorted(model.name for model in ui.workspace.models) == list("23456")
-
-
-def test_a_methods_paragraph_describes_the_view_that_it_comes_from(explored):
-    def paragraph(key):
-        return explored.open(key).methods()(Progress())
-
-    assert "laid out by t-SNE" in paragraph("map")
-    assert "tf-idf" in paragraph("documents")
-    assert "SVD" not in paragraph("documents") + paragraph("concordance")
 
 
 def test_typed_sentences_count_as_unsaved_work_but_a_query_does_not(explored):

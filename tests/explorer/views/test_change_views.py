@@ -18,12 +18,6 @@ def century(ui):
     return ui
 
 
-def choose_tab(ui, tabs, title):
-    index = next(index for index in range(tabs.count()) if tabs.tabText(index).startswith(title))
-    ui.click(tabs, tabs.tabRect(index).center())
-    ui.settle()
-
-
 def names(view):
     return [band.name for band in view.slicer.histogram.bands]
 
@@ -37,7 +31,8 @@ def test_the_ranking_leads_from_a_word_to_its_sentences_and_its_story(century):
     assert dict(zip(header, rows[0], strict=True)).items() >= {("Word", "mouse"), ("Verdict", "changed")}
     assert rows[0][header.index("False discovery rate")] < 0.01
     assert view.evidence.sentences.table()[0][0] == "sense"
-    choose_tab(century, view.tabs, "Appear")
+    century.click_tab(view.tabs, "Appear")
+    century.settle()
     assert view.words.rows[0][:2] == ("laser", "only in 1950–1999")
     century.click("Its story")
     assert century.settle().verdict.text() == "Too little data for a verdict: only in 1950–1999."
@@ -117,16 +112,15 @@ def test_groups_are_picked_from_a_list(century):
     century.pick("Slice by", "Editor")
     view = century.settle()
     assert names(view) == ["A", "B"]
-    menu = view.slicer.members.menu()
-    menu.popup(QPoint(50, 50))
-    century.click(menu, menu.actionGeometry(menu.actions()[0]).center())
+    century.click_entry(view.slicer.members, "All of them")
     assert names(century.settle()) == ["A", "B", "C", "D"]
 
 
 def test_the_story_sets_neighbours_side_by_side_and_plays_through_time(century):
     view = century.open("change/story")
     assert view.verdict.text().startswith("Changed, clearly more")
-    choose_tab(century, view.tabs, "Path")
+    century.click_tab(view.tabs, "Path")
+    century.settle()
     century.pick("Method", "PPMI")
     century.settle()
     neighbours = view.panels["neighbours"].neighbours
@@ -218,5 +212,6 @@ def test_vector_files_have_a_story_and_say_why_they_have_no_verdict(ui):
     view = ui.open("change/story")
     assert "allow no verdict" in view.verdict.text()
     assert view.panels["neighbours"].neighbours.table()[0] == ["1900s", "1950s"]
-    choose_tab(ui, view.tabs, "Trends")
+    ui.click_tab(view.tabs, "Trends")
+    ui.settle()
     assert "need the texts" in view.panels["trends"].note.text()

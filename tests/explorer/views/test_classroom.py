@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
+from drawn import centre_of
 from lexiscope.views import current_scene, current_state
 from lexiscope_engine.progress import Progress
 
@@ -15,7 +16,7 @@ def cell(heat_map, row, column):
 
 def retype(ui, row, column, text):
     counts = ui.view.counts
-    ui.click(counts.viewport(), counts.centre_of(row, column))
+    ui.click(counts.viewport(), centre_of(counts, row, column))
     ui.press(counts, "Return")
     ui.type("Cell", text)
     return ui.settle()
@@ -190,7 +191,7 @@ def test_the_pmi_table_has_its_margins_and_minus_infinity_is_the_deepest_shade(u
     view = ui.settle()
     assert [cell(view.counts, *at) for at in (("information", "total"), ("total", "data"))] == [7703, 5673]
     assert view.results.grid.levels[1][0] == -100
-    ui.click(view.counts.viewport(), view.counts.centre_of(4, 5))
+    ui.click(view.counts.viewport(), centre_of(view.counts, 4, 5))
     for key in ("7", "Return", "Del"):
         ui.press(view.counts, key)
     assert cell(ui.settle().counts, "total", "total") == 11716

@@ -16,9 +16,7 @@ def test_the_concordance_counts_by_group_and_a_count_opens_its_lines(ui):
     assert everything[1] == sum(row[1] for row in editors) == len(view.lines.rows)
     ui.click_cell(view.tallies, 4)
     ui.settle()
-    menu = ui.find("Columns").menu()
-    menu.aboutToShow.emit()
-    next(action for action in menu.actions() if action.text() == "Editor").trigger()
+    ui.click_entry("Columns", "Editor")
     ui.settle()
     assert [row[4] for row in view.lines.rows] == [editors[3][0]] * editors[3][1]
 
@@ -41,7 +39,7 @@ def test_a_table_can_be_limited_to_a_period(ui):
 def test_a_keyword_opens_its_sentences_and_as_many_lines_as_were_counted(ui):
     ui.load([toy_history()], [], "mouse", "change/ranking", preset="spans")
     view = ui.settle()
-    ui.click(view.tabs, view.tabs.tabRect(view.tabs.count() - 1).center())
+    ui.click_tab(view.tabs, "Keywords")
     ui.settle()
     lists = view.keywords.lists
     ui.click_cell(lists, 0, 5)
@@ -80,7 +78,7 @@ def test_a_collocate_opens_the_lines_that_were_counted_for_it(story):
 
 def test_a_list_is_one_line_whose_points_open_their_sentences(story, tmp_path):
     view = story.view
-    story.click(view.tabs, view.tabs.tabRect(view.tabs.count() - 1).center())
+    story.click_tab(view.tabs, "Trends")
     story.settle()
     panel = view.panels["trends"]
     assert "no test" in panel.note.text()
@@ -114,7 +112,5 @@ def test_a_saved_word_list_is_one_line_by_its_name(story):
     story.workspace.keep("word_lists", "Farm life", ["farma", "farmb"])
     story.workspace.show("change/story", detail="trends")
     story.settle()
-    menu = story.find("Lists and axes").menu()
-    menu.aboutToShow.emit()
-    menu.actions()[0].trigger()
+    story.click_entry("Lists and axes", "Farm life")
     assert [row[1] for row in story.settle().panels["trends"].figure.table()[1]] == ["Farm life"] * 2

@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import QPointF
 
+from drawn import centre_of
 from lexiscope.views.compare import several
 from lexiscope_engine.analysis.compare.evaluation import evaluate
 from lexiscope_engine.analysis.words.neighbours import neighbours
@@ -27,7 +28,7 @@ def test_a_cell_of_a_word_list_leads_to_why_its_words_are_alike(explored):
     assert "qqqq" in view.left_out.text()
     grid = view.heat_map.grid
     cell = grid.rows.index("army"), grid.rows.index("navy")
-    ui.click(view.heat_map.viewport(), view.heat_map.centre_of(*cell))
+    ui.click(view.heat_map.viewport(), centre_of(view.heat_map, *cell))
     ui.click("Why?")
     pair = ui.settle()
     assert pair.angle.words == ("army", "navy")

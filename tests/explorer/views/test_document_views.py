@@ -1,3 +1,4 @@
+from drawn import pixel_of
 from lexiscope_engine.corpus import Corpus, Document
 
 
@@ -59,7 +60,7 @@ def test_documents_are_plotted_on_two_typed_words(ui):
         [["Comedy", 9, 1], ["History", 1, 7], ["Masque", 0, 0]],
     )
     assert view.settings["up"] == "battle"
-    ui.click(view.map.viewport(), view.map.pixel_of(2))
+    ui.click(view.map.viewport(), pixel_of(view.map, 2))
     assert (ui.settle().heading.text(), view.nearest.rows) == ("Masque", [])
     ui.type("Across", "dragon")
     assert "does not occur" in ui.settle().panel.message

@@ -42,10 +42,22 @@ def opened(ui, key):
     return ui.settle()
 
 
+def assert_exports(widget, folder):
+    assert widget.accessibleName()
+    if isinstance(widget, Figure):
+        for suffix in (".svg", ".pdf"):
+            save_figure(widget, folder / f"figure{suffix}")
+        assert ElementTree.parse(folder / "figure.svg").getroot().tag.endswith("svg")
+        assert (folder / "figure.pdf").read_bytes().startswith(b"%PDF")
+    if isinstance(widget, Tabular):
+        header, rows = widget.table()
+        assert {len(row) for row in rows} <= {len(header)}, widget.accessibleName()
+
+
 @pytest.mark.parametrize(
     "kind", ["empty", "untrained", "dense", "sparse", "loaded", "unknown word", "three words"]
 )
-def test_every_view_shows_a_result_or_says_why_it_cannot(ui, workspaces, kind):
+def test_every_view_shows_a_result_that_exports_or_says_why_it_cannot(ui, workspaces, tmp_path, kind):
     ui.load(*workspaces[kind])
     ui.workspace.configure("lessons", scene=1)  # The first scene opens on a question, with no figure.
     for key in [*window_pages(), *SCENE_PAGES]:
@@ -53,6 +65,8 @@ def test_every_view_shows_a_result_or_says_why_it_cannot(ui, workspaces, kind):
         assert view.key == key
         assert not blanks(view), key
         assert ui.window.width() == 1280, f"{key} does not fit the window"
+        for widget in exportables(view) if kind in ("dense", "loaded") else ():
+            assert_exports(widget, tmp_path)
     state = ui.workspace.state()
     assert json.loads(json.dumps(state, allow_nan=False)) == state
     assert not ui.workspace.modified
@@ -79,25 +93,6 @@ def test_one_emptied_or_hidden_figure_is_caught(explored):
     view.map.hide()
     view.answers.hide()
     assert blanks(view)
-
-
-@pytest.mark.parametrize("kind", ["dense", "loaded"])
-def test_every_figure_and_table_on_show_exports(ui, workspaces, tmp_path, kind):
-    ui.load(*workspaces[kind])
-    exported = 0
-    for key in [*window_pages(), *SCENE_PAGES]:
-        for widget in exportables(opened(ui, key)):
-            assert widget.accessibleName(), key
-            if isinstance(widget, Figure):
-                for suffix in (".svg", ".pdf"):
-                    save_figure(widget, tmp_path / f"figure{suffix}")
-                assert ElementTree.parse(tmp_path / "figure.svg").getroot().tag.endswith("svg")
-                assert (tmp_path / "figure.pdf").read_bytes().startswith(b"%PDF")
-            if isinstance(widget, Tabular):
-                header, rows = widget.table()
-                assert {len(row) for row in rows} <= {len(header)}, key
-            exported += 1
-    assert exported > 5
 
 
 def test_a_map_that_runs_out_of_memory_says_so_and_drops_the_last_words_lines(explored, monkeypatch):

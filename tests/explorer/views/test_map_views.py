@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
+from drawn import pixel_of
 from lexiscope.widgets.plate import Design, plate
 from lexiscope_engine.analysis import projection
 from lexiscope_engine.analysis.analogies.analogy import analogy
@@ -68,7 +69,7 @@ def test_each_colouring_has_its_legend(explored):
 def test_lassoed_words_are_listed_saved_and_mapped_again(explored):
     ui, view = explored, explored.settle()
     ui.click("Lasso words (or drag with Shift held)")
-    corners = [view.map.pixel_of(place) for place in ((0, 0), (15, 0), (15, 15), (0, 15))]
+    corners = [pixel_of(view.map, place) for place in ((0, 0), (15, 0), (15, 15), (0, 15))]
     QTest.mousePress(view.map.viewport(), LEFT, pos=corners[0])
     for corner in corners:
         QTest.mouseMove(view.map.viewport(), corner)

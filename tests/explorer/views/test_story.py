@@ -25,15 +25,6 @@ def senses(ui):
     return ui.settle().panels["senses"]
 
 
-def choose(ui, button, title):
-    menu = button.menu()
-    menu.popup(QPoint(50, 50))
-    ui.click(
-        menu, menu.actionGeometry(next(each for each in menu.actions() if each.text() == title)).center()
-    )
-    ui.settle()
-
-
 def tick_first(ui, listed):
     cursor = listed.document().find("☐")
     cursor.setPosition(cursor.position() - 1)
@@ -64,13 +55,15 @@ def test_corrections_are_made_by_clicks_undone_told_and_saved_with_the_ranking(
     monkeypatch.setattr("lexiscope.views.change.senses.ask_for_name", lambda *_: MARKUP)
     ui.click("Rename…")
     ui.settle()
-    choose(ui, ui.find("Merge into"), second)
+    ui.click_entry("Merge into", second)
+    ui.settle()
     assert [row[0].value for row in senses.table.rows] == [MARKUP]
     ui.press(ui.window, "Ctrl+Z")
     ui.settle()
     tick_first(ui, senses.sentences.list)
     moved = senses.sentences.list.uses[0]
-    choose(ui, ui.find("Move to"), second)
+    ui.click_entry("Move to", second)
+    ui.settle()
     assert senses.figure.told.found.labels[moved] == 2
     paragraph = ui.view.paragraph()(SILENT)
     assert f"we named the sense “{first}” “{MARKUP}” and moved 1 sentence to “{second}”." in paragraph

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from drawn import centre_of
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.counts import weighting
 from lexiscope_engine.counts.counting import word_counts
@@ -20,7 +21,7 @@ def test_a_cell_opens_its_formula_and_its_sentences(explored, small):
     ui.type("Window", "2")
     ui.pick("Show", "PPMI")
     ui.settle()
-    ui.click(view.heat_map.viewport(), view.heat_map.centre_of(1, 0))
+    ui.click(view.heat_map.viewport(), centre_of(view.heat_map, 1, 0))
     ui.settle()
 
     counts = word_counts(small, 2)
@@ -92,7 +93,7 @@ def test_a_result_can_arrive_in_a_hidden_view_after_its_corpus_has_gone(explored
 def test_a_ratio_opens_the_sentences_of_both_words(explored):
     ui = explored
     view = ui.open("pair")
-    ui.click(view.tabs, view.tabs.tabRect(1).center())
+    ui.click_tab(view.tabs, "What tells them apart")
     ui.settle()
     ui.type("Word a", "war")
     ui.type("Word b", "peace")

@@ -35,13 +35,6 @@ def column(table, number):
     return [table.model().index(row, number).data() for row in range(table.model().rowCount())]
 
 
-def imported(ui):
-    ui.click("Import")
-    ui.until(lambda: ui.workspace.corpus)
-    ui.settle()
-    return ui.workspace.corpus
-
-
 def test_a_spreadsheet_is_previewed_changed_and_imported(ui, dialog, tmp_path):
     path = write(tmp_path, {"news.csv": ARTICLES}) / "news.csv"
     assert not dialog.import_button.isEnabled()
@@ -59,7 +52,7 @@ def test_a_spreadsheet_is_previewed_changed_and_imported(ui, dialog, tmp_path):
     ui.click_cell(dialog.found.documents, 1)
     assert "tide fall" in " ".join(dialog.words.text.toPlainText().split())
 
-    corpus = imported(ui)
+    corpus = ui.finish_import()
     assert (corpus.name, years(corpus), "break" in counts(corpus), "sea" in counts(corpus)) == (
         "news",
         [1950, 1960],
@@ -74,7 +67,7 @@ def test_pasted_text_is_imported(ui, dialog):
     ui.until(lambda: dialog.found.documents.rows)
     ui.pick("Document per", "Line")
     ui.type("Name", "Mine", enter=False)
-    corpus = imported(ui)
+    corpus = ui.finish_import()
     assert (corpus.name, len(corpus.documents), counts(corpus)["marée"]) == ("Mine", 2, 1)
 
 
@@ -90,7 +83,7 @@ def test_a_dropped_folder_takes_a_metadata_sheet(ui, dialog, tmp_path):
     assert column(dialog.found.documents, 1) == ["1851", "1902", ""]
     sheet = write(tmp_path, {"s.csv": "file,year\ncopy.md,1648"}) / "s.csv"
     ui.answering(lambda: ui.click("Choose…"), sheet)
-    assert years(imported(ui)) == [1851, 1902, 1648]
+    assert years(ui.finish_import()) == [1851, 1902, 1648]
 
 
 def test_what_cannot_be_imported_says_why(ui, dialog, tmp_path):
@@ -213,7 +206,7 @@ def test_the_language_is_guessed_and_a_stop_word_is_said_to_be_left_out(ui, dial
     dialog.set_source([write(tmp_path, {"haus.txt": german})])
     ui.settle()
     ui.press(ui.find("Leave out stop words"), "Space")
-    corpus = imported(ui)
+    corpus = ui.finish_import()
     assert (corpus.options.language, list(counts(corpus))) == ("German", ["haus"])
     assert "was left out" in corpus.why_missing("aber")
 
@@ -233,7 +226,7 @@ def test_pasted_text_stays_in_the_dialog_until_it_has_been_read(ui, dialog, monk
         ui.settle()
     assert dialog.isVisible()
     assert dialog.pasted.toPlainText() == "The tide rose and the tide fell."
-    assert counts(imported(ui))["tide"] == 2
+    assert counts(ui.finish_import())["tide"] == 2
 
 
 def test_spellings_come_from_a_file_and_the_health_check_follows_the_import(ui, dialog, tmp_path):
@@ -246,5 +239,5 @@ def test_spellings_come_from_a_file_and_the_health_check_follows_the_import(ui, 
     ui.click("More…")
     ui.answering(lambda: ui.click("Spellings from a file…"), tmp_path / "table.csv")
     assert "we have come unto" in " ".join(dialog.words.text.toPlainText().split())
-    assert counts(imported(ui))["unto"] == 2
+    assert counts(ui.finish_import())["unto"] == 2
     assert ui.find("1 thing to check")

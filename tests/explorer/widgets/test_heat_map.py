@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QApplication
 
+from drawn import centre_of
 from lexiscope.widgets.export import save_figure
 from lexiscope.widgets.formula import Formula, typeset
 from lexiscope.widgets.heat_map import HeatMap
@@ -27,7 +28,7 @@ def heat_map(qtbot):
 
 
 def click(ui, heat_map, row, column):
-    ui.click(heat_map.viewport(), heat_map.centre_of(row, column))
+    ui.click(heat_map.viewport(), centre_of(heat_map, row, column))
 
 
 def record(signal):
@@ -70,7 +71,7 @@ def test_a_figure_holds_the_cells_that_are_scrolled_out_of_sight(ui, heat_map, t
     words = [f"<w{n}>" for n in range(40)]
     heat_map.set_grid(Grid(np.eye(40), words, words))
     heat_map.select(39, 39)
-    assert heat_map.viewport().rect().contains(heat_map.centre_of(39, 39))
+    assert heat_map.viewport().rect().contains(centre_of(heat_map, 39, 39))
     save_figure(heat_map, tmp_path / "all.svg")
     drawing = (tmp_path / "all.svg").read_text("utf-8")
     assert [drawing.count(f"&lt;w{n}&gt;") for n in (0, 39)] == [2, 2]

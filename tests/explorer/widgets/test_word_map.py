@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import combinations
 from xml.etree import ElementTree
 
@@ -8,6 +9,7 @@ from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
+from drawn import pixel_of
 from lexiscope.widgets.export import save_figure
 from lexiscope.widgets.word_map import Groups, Line, Mark, Ramp, WordMap
 
@@ -64,22 +66,22 @@ def test_labels_never_overlap_or_leave_the_picture_at_any_zoom_or_font_size(plot
 def test_earlier_points_win_and_zooming_in_reveals_more(plot):
     points, labels = cloud(5000)
     plot.set_points(points, labels)
-    before, anchor = placed(plot), plot.pixel_of(0)
+    before, anchor = placed(plot), pixel_of(plot, 0)
     assert labels[0] in before
     turn = QPointF(anchor), QPointF(), QPoint(), QPoint(0, 960), Qt.MouseButton.NoButton, SHIFT
     QApplication.sendEvent(plot.viewport(), QWheelEvent(*turn, Qt.ScrollPhase.NoScrollPhase, False))
     assert len(set(placed(plot)) - set(before)) > 20
-    assert (plot.pixel_of(0) - anchor).manhattanLength() < 12
+    assert (pixel_of(plot, 0) - anchor).manhattanLength() < 12
     QTest.keyClick(plot, Qt.Key.Key_Home)
     assert set(placed(plot)) == set(before)
 
 
 def test_dragging_pans_without_clicking_and_labels_stay_put(plot, qtbot):
     plot.set_points(*cloud(3000))
-    before, start = set(placed(plot)), plot.pixel_of(0)
+    before, start = set(placed(plot)), pixel_of(plot, 0)
     with qtbot.assertNotEmitted(plot.point_clicked):
         drag(plot, start, start + QPoint(8, 0), start + QPoint(16, 0))
-    assert plot.pixel_of(0).x() > start.x() + 5
+    assert pixel_of(plot, 0).x() > start.x() + 5
     assert len(before & set(placed(plot))) > 0.9 * len(before)
 
 
@@ -90,10 +92,10 @@ def test_dots_labels_and_marks_can_be_clicked_and_hover_text_stays_text(plot, qt
     plot.word_clicked.connect(words.append)
     plot.point_clicked.connect(points.append)
     on_label = plot.mapFromScene(plot.picture.mapToScene(placed(plot)["b"].center()))
-    for place in (plot.pixel_of(0), on_label, plot.pixel_of(2), plot.pixel_of((0.5, 0.5)), QPoint(2, 2)):
+    for place in (pixel_of(plot, 0), on_label, pixel_of(plot, 2), pixel_of(plot, (0.5, 0.5)), QPoint(2, 2)):
         QTest.mouseClick(plot.viewport(), LEFT, pos=place)
     assert (words, points) == (["<s>", "b", "centre"], [0, 1, 2])
-    QTest.mouseMove(plot.viewport(), plot.pixel_of(3))
+    QTest.mouseMove(plot.viewport(), pixel_of(plot, 3))
     qtbot.waitUntil(lambda: "&lt;b&gt;3" in QToolTip.text())  # The system tells of the move in its own time.
 
 
@@ -101,7 +103,7 @@ def test_the_lasso_and_the_legend_select_points(plot):
     plot.set_points(CORNERS, colours=Groups([0, 1, 1, 0], ["Left", "Right"]))
     selections = []
     plot.selected.connect(lambda points: selections.append(points.tolist()))
-    drag(plot, *map(plot.pixel_of, [(-0.03, -0.03), (1.1, -0.03), (0.1, 0.8)]), modifier=SHIFT)
+    drag(plot, *map(partial(pixel_of, plot), [(-0.03, -0.03), (1.1, -0.03), (0.1, 0.8)]), modifier=SHIFT)
     last_row = plot.picture.legend().box.bottomLeft() + QPointF(20, -10)
     QTest.mouseClick(plot.viewport(), LEFT, pos=plot.mapFromScene(plot.picture.mapToScene(last_row)))
     assert selections == [[0, 1], [1, 2]]
@@ -120,7 +122,7 @@ def test_a_crowd_is_drawn_where_its_points_are_and_exports_as_shapes(plot, tmp_p
     points = np.vstack([cloud(3000)[0], [(9, 9)]])
     plot.set_points(points, ["a & <b>"], Groups([0] * 3000 + [1], colours=["#0000ff", "#ff0000"]))
     plot.set_lines([Line([0, 1], arrow=True)])
-    image, lone = plot.viewport().grab().toImage(), plot.pixel_of(3000)
+    image, lone = plot.viewport().grab().toImage(), pixel_of(plot, 3000)
     around = [QColor(image.pixel(lone + QPoint(x, y))) for x in (-1, 0) for y in (-1, 0)]
     assert max(colour.red() - colour.blue() for colour in around) > 100
     save_figure(plot, tmp_path / "map.svg")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import cast
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QGuiApplication,
@@ -105,13 +105,6 @@ class HeatMap(QAbstractScrollArea):
             bar.setValue(round(min(max(bar.value(), least), most)))
         self.setAccessibleDescription(self._describe(row, column))
         self.viewport().update()
-
-    def centre_of(self, row: int, column: int) -> QPoint:
-        """Return where in the viewport a cell is or, given -1, a label."""
-        layout = self._layout
-        centre = layout.cell(*self._place(max(row, 0), max(column, 0)), self._scroll).center()
-        x = layout.left - layout.em if column < 0 else centre.x()
-        return QPointF(x, layout.top - layout.em / 2 if row < 0 else centre.y()).toPoint()
 
     def table(self) -> tuple[Sequence[str], list[list[object]]]:
         grid = self.grid

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication, QToolTip
 
@@ -125,11 +125,6 @@ class WordMap(ZoomingPlot):
     @property
     def moving(self) -> bool:
         return self._timer.isActive()
-
-    def pixel_of(self, place: Place) -> QPoint:
-        """Return where a point is in the viewport."""
-        pixel = QPointF(*self.picture.pixels(self.picture.position(place)))
-        return QPoint(self.mapFromScene(self.picture.mapToScene(pixel)))
 
     def fit(self) -> None:
         super().fit()
