@@ -19,6 +19,7 @@ from lexiscope.state.jobs import Jobs
 from lexiscope.state.workspace import Workspace
 from lexiscope.views import current_state
 from lexiscope.widgets.export import Tabular, exportables, save_figure
+from lexiscope.widgets.heat_map import HeatMap
 from lexiscope.widgets.job_panel import JobPanel
 from lexiscope.widgets.rendering import FIGURE_FORMATS
 from lexiscope.widgets.theme import LIGHT, theme
@@ -106,7 +107,9 @@ def _write(board: Board, output: Path, progress: Progress) -> None:
     if output.suffix.lower() != ".csv":
         save_figure(PrintedPage(board), output)
     elif tables := [widget for widget in exportables(stage) if isinstance(widget, Tabular)]:
-        write_csv(output, *tables[0].table())
+        # A worksheet's counts and its results are so alike in size that the machine's fonts would choose.
+        table = min(tables, key=lambda each: isinstance(each, HeatMap) and each.editable)
+        write_csv(output, *table.table())
     else:
         raise LexiscopeError(f"“{title}” shows no table. Export it as {', '.join(FIGURE_FORMATS)}.")
 
