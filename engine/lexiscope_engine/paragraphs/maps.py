@@ -64,18 +64,14 @@ def about_axis(model: Embedding, axis: Axis, definition: str) -> str:
 
 
 def about_association(result: Association, axis: Axis, first: list[str], second: list[str]) -> str:
+    ways = f"all {result.splits:,} ways" if result.exact else f"{result.splits:,} random ways"
     return (
         f"We compared {quoted(first)} with {quoted(second)} by the Word Embedding Association Test "
         f"[Caliskan, Bryson and Narayanan (2017)], with the two ends of {axis.name} as the attributes. "
-        f"{association_figures(result)} A positive effect means that the first group leans further towards "
-        f"“{axis.ends[1]}”."
+        f"{association_figures(result)} The test is two-sided, against {ways} to deal the same words into "
+        f"two groups. A positive effect means that the first group leans further towards “{axis.ends[1]}”."
     )
 
 
 def association_figures(result: Association) -> str:
-    p = f"p {probability(result.p)}"
-    ways = f"all {result.splits:,} ways" if result.exact else f"{result.splits:,} random ways"
-    return (
-        f"Effect size {result.effect_size:+.2f}; {p} (two-sided, against {ways} to deal the same words into "
-        "two groups)."
-    )
+    return f"Effect size {result.effect_size:+.2f}; p-value {probability(result.p)}."

@@ -34,7 +34,7 @@ def entries() -> dict[str, Entry]:
 def _pattern() -> re.Pattern[str]:
     terms = "|".join(map(re.escape, sorted(entries(), key=len, reverse=True)))
     # What stands in quotation marks is a word of the corpus: the “witness” of a trial is not ours.
-    return re.compile(rf"“[^“”]*”|(?<![\w-])((?ai:{terms}))(?:e?s)?(?![\w-])")
+    return re.compile(rf"“[^“”]*”|(?<![\w/-])((?ai:{terms}))(?:e?s)?(?![\w-])")
 
 
 def terms(text: str) -> dict[Entry, re.Match[str]]:

@@ -14,7 +14,7 @@ from lexiscope.widgets.theme import Paper, theme
 ONE_COLUMN, TWO_COLUMNS = 8.5, 17.0
 """The widths that journals ask for, in centimetres."""
 _CM_AN_INCH = 2.54
-_FEWEST_LINES = 12
+_FEWEST_LINES = 16
 _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignLeft
 
 

@@ -203,7 +203,7 @@ def test_a_user_saves_an_axis_plots_it_and_tests_two_groups_on_it(explored):
     ui.type("Group 1", "officers navy military service men")
     ui.type("Group 2", "trade foreign markets nations treaty")
     assert "leans further towards “army”" in ui.settle().verdict.text()
-    assert "p = 0.008" in view.verdict.text()
+    assert "p-value = 0.008" in view.verdict.text()
 
     ui.click("Edit the axis that runs across")
     ui.click("Delete")

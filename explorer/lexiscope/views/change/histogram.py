@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSizePolicy
 
 from lexiscope.views.change.colours import slice_colours
 from lexiscope.widgets.drawing import Drawing
+from lexiscope.widgets.painting import Align, write_at
 from lexiscope.widgets.theme import theme, tint
 from lexiscope.widgets.wording import short_count
 from lexiscope_engine.analysis.change.slices import Slicing, weakness
@@ -163,6 +164,14 @@ class SliceHistogram(Drawing):
             bar = QRectF(left + width * 0.1, self.height() - height, max(width * 0.8, 1), height)
             painter.fillRect(bar, tint(next(owners, theme.colours.faint), 0.75))
         self._paint_captions(painter, line)
+        if theme.paper and self.timeline is not None:  # On screen, the size of one bar is of no interest.
+            top, step = self.height() - room, {"Y": "year", "M": "month", "D": "day"}[self.timeline.grain]
+            painter.setPen(QPen(QColor(theme.colours.faint), 1, Qt.PenStyle.DotLine))
+            painter.drawLine(QPointF(_MARGIN, top), QPointF(self.width() - _MARGIN, top))
+            scale = f"{counted(tallest, 'token')} in a {step}"
+            write_at(
+                painter, QPointF(2 * _MARGIN, top + 0.6 * line), scale, theme.colours.muted, Align.AlignLeft
+            )
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for edge in self._edges() if self.timeline is not None else ():
             x, colour = self.x_of(edge), theme.colours.accent if edge == self._held else theme.colours.muted

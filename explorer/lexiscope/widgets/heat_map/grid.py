@@ -117,7 +117,8 @@ class GridLayout:
         self.row_order = list(range(len(grid.rows)))
         em, columns = self.metrics.height(), max(len(grid.columns), 1)
         self.em = em
-        self.left = min(self._widest(grid.rows), 9 * em) + 0.6 * em
+        longest = 16.0 * em  # In print, a name that is cut short cannot be looked up.
+        self.left = min(self._widest(grid.rows), longest if theme.paper else 9 * em) + 0.6 * em
         self._key_below = (
             theme.paper is not None and self.metrics.horizontalAdvance(grid.key) > room.width() - 11 * em
         )
@@ -138,7 +139,8 @@ class GridLayout:
         label = folded if self.folded else label
 
         self.slanted = not strips and label > max(free / columns, number)
-        self.label_room = min(max(widths, default=0) + 0.5 * em, 7 * em, max(5 * em, 0.4 * room.height()))
+        longest = longest if theme.paper else min(8 * em, max(5 * em, 0.45 * room.height()))
+        self.label_room = min(max(widths, default=0) + 0.5 * em, longest)
         upright = 0 if strips else (1.4 + self.folded) * em
         self.top = self.label_room * _SLANT + 0.7 * em if self.slanted else upright
         least = 0 if strips else 1.3 * em if dense else max(number, 1.5 * em)
