@@ -38,6 +38,11 @@ def centre_setting() -> bool:
     return setting(False, about, label="Centre the vectors", advanced=True)
 
 
+def harmonic_setting() -> bool:
+    about = "A word d places away counts 1/d, as in GloVe."
+    return setting(False, about, label="Near words count more", advanced=True)
+
+
 def frequent_counts(corpus: Corpus, min_count: int) -> Ints:
     """Return the uses of each word that a model would hold, or explain why there are too few to train on."""
     counts = corpus.counts[corpus.counts >= min_count]

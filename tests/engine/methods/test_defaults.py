@@ -10,6 +10,8 @@ import pytest
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.methods import METHODS, train
+from lexiscope_engine.methods.learned.levelling import levelled
+from lexiscope_engine.progress import SILENT
 
 
 def of_size(tokens):
@@ -31,6 +33,7 @@ def test_defaults_do_not_depend_on_the_machine(method, tokens, monkeypatch):
     ("method", "published"),
     [
         ("skipgram", {"window": 5, "learning_rate": 0.025, "subsampling": 1e-3, "weight_decay": 0}),
+        ("skipgram", {"harmonic": False, "level": False}),
         ("cbow", {"learning_rate": 0.05, "centre": False, "random_outputs": False}),
         ("glove", {"unseen_weight": 0}),
         ("svd", {"window": 5, "harmonic": False}),
@@ -48,8 +51,35 @@ def test_the_textbook_and_a_recipe_that_lacks_a_setting_mean_the_plain_method(me
 def test_word2vecs_usual_short_run_gets_no_decay_or_centring_unless_asked(tokens):
     usual = {"epochs": 5, "learning_rate": 0.025}
     recipe = METHODS["skipgram"].suited_to(of_size(tokens), **usual)
-    assert (recipe.weight_decay, recipe.centre) == (0, False)
+    assert (recipe.window, recipe.weight_decay, recipe.centre, recipe.harmonic, recipe.level) == (
+        5,
+        0,
+        0,
+        0,
+        0,
+    )
     assert METHODS["skipgram"].suited_to(of_size(tokens), **usual, centre=True).centre
+
+
+def test_a_narrow_window_is_not_harmonic_unless_asked():
+    suited = [{}, {"window": 12}, {"window": 5}, {"window": 5, "harmonic": True}]
+    recipes = [METHODS["cbow"].suited_to(of_size(2_000_000), **chosen) for chosen in suited]
+    assert [recipe.harmonic for recipe in recipes] == [True, True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("spreads", "wanted"),
+    [
+        ([9, 5, 3] + [2] * 27, [4.5, 3, 3] + [2] * 27),
+        ([6, 1] + [0] * 28, [3, 0.5] + [0] * 28),
+        ([7, 1], [7, 1]),
+    ],
+)
+def test_levelling_shrinks_the_strongest_tenth_of_the_directions_by_at_most_half(spreads, wanted):
+    random = np.random.default_rng(0)
+    left, right = (np.linalg.qr(random.normal(size=(rows, len(spreads))))[0] for rows in (50, len(spreads)))
+    vectors = (left * spreads @ right).astype(np.float32)
+    assert np.allclose(levelled(vectors, SILENT), left * wanted @ right, atol=1e-4)
 
 
 def test_centring_only_takes_away_the_mean_vector(small):

@@ -170,6 +170,12 @@ def test_windows_vary_in_reach_and_stay_inside_their_sentence():
     assert np.bincount(before[3])[1:] == pytest.approx([200 / 3] * 3, rel=0.3)
 
 
+def test_a_harmonic_window_holds_a_word_d_places_away_with_chance_one_over_d():
+    after = Sampler(Corpus.of_texts("ant bee " * 10_000), 1, 20, 0, harmonic=True).draw(0, 1, 1).windows[:, 1]
+    chances = [np.mean(after >= distance) for distance in (1, 2, 5, 20, 21)]
+    assert chances == pytest.approx([1, 1 / 2, 1 / 5, 1 / 20, 0], rel=0.08)
+
+
 def test_subsampling_keeps_each_word_as_often_as_the_formula_says(small):
     sampler = Sampler(small, 5, 5, 1e-3)
     rounds = [sampler.draw(number, 3, seed=number) for number in range(3)]

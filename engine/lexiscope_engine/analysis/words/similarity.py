@@ -129,7 +129,8 @@ def compare_words(
     if embedding.columns is not None:
         basis, names, values, strengths = "columns", embedding.columns, vectors, unit[0] * unit[1]
     elif corpus is not None:
-        window = window or 5
+        # Far words count for little in a harmonic window, and would swamp these plain counts.
+        window = min(window or 5, 10 if getattr(embedding.recipe, "harmonic", False) else 100)
         counts = word_counts(corpus, window, 1, progress, word_ids=[corpus.word_id(word) for word in words])
         basis, names, values = "text", counts.columns, counts.matrix.toarray()
         strengths = typicality(counts).toarray().min(axis=0)

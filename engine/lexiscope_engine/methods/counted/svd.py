@@ -10,7 +10,13 @@ from lexiscope_engine.compute.svd import truncated_svd
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.methods.base import FEWER_DIMENSIONS
-from lexiscope_engine.methods.common import FEWEST_TO_TUNE, dense_embedding, dimensions_setting, seed_setting
+from lexiscope_engine.methods.common import (
+    FEWEST_TO_TUNE,
+    dense_embedding,
+    dimensions_setting,
+    harmonic_setting,
+    seed_setting,
+)
 from lexiscope_engine.methods.counted.ppmi import Ppmi
 from lexiscope_engine.progress import Progress
 from lexiscope_engine.settings import Value, setting
@@ -34,9 +40,7 @@ class Svd(Ppmi):
     dimensions: int = dimensions_setting()
     exponent: float = exponent_setting(0.5)
     seed: int = seed_setting()
-    harmonic: bool = setting(
-        False, "A word d places away counts 1/d, as in GloVe.", label="Near words count more", advanced=True
-    )
+    harmonic: bool = harmonic_setting()
 
     @classmethod
     def tuned(cls, corpus: Corpus) -> dict[str, Value]:

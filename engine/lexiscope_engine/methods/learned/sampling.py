@@ -40,7 +40,9 @@ class Part(NamedTuple):
 class Sampler:
     """Deals a corpus into parts. Part p of n has every nth passage, so no period or topic comes last."""
 
-    def __init__(self, corpus: Corpus, min_count: int, window: int, subsampling: float) -> None:
+    def __init__(
+        self, corpus: Corpus, min_count: int, window: int, subsampling: float, harmonic: bool = False
+    ) -> None:
         frequent_counts(corpus, min_count)
         self.vocabulary, rows = corpus.frequent(min_count)
         self.counts = np.asarray(self.vocabulary.counts)
@@ -49,7 +51,7 @@ class Sampler:
         """How many tokens an epoch keeps, on average."""
         self.met = np.zeros(len(self.counts), np.bool_)
         """Whether each word has been drawn with a context yet."""
-        self._corpus, self._window = corpus, window
+        self._corpus, self._reaches = corpus, _reaches(window, harmonic)
         self._sentences = _in_runs(corpus.sentences)
         self._passages = _in_passages(self._sentences)
         # A token's row and its chance lie side by side, so that one fetch from memory brings both.
@@ -75,7 +77,7 @@ class Sampler:
 
     def draw(self, number: int, parts: int, seed: int) -> Part:
         text = (self._corpus.text.tokens, self._sentences, self._passages[number::parts].copy())
-        return Part(*_draw_part(*text, self._by_id, self._window, seed, self.met))
+        return Part(*_draw_part(*text, self._by_id, self._reaches, seed, self.met))
 
     def negatives(self, part: Part, rows: int, columns: int, seed: int) -> Ints:
         """Return a table of random words.
@@ -90,6 +92,16 @@ def keep_probabilities(counts: Ints, subsampling: float) -> Floats:
     """Return the chance that a use is kept: √(t/f) + t/f, for a word that is a share f of the text."""
     ratio = subsampling * counts.sum() / counts
     return np.minimum(np.sqrt(ratio) + ratio, 1) if subsampling else np.ones(len(counts))
+
+
+def _reaches(window: int, harmonic: bool) -> Ints:
+    """Return the reaches from which each window draws its own, so that near words count for more.
+
+    A word d places away is then in the window with chance 1/d if `harmonic`, or else 1 - (d - 1) / `window`.
+    """
+    if not harmonic:
+        return np.arange(1, window + 1)
+    return np.minimum(1000 / np.arange(0.5, 1000), window).astype(np.int64)
 
 
 def _in_runs(sentences: Ints) -> Ints:
@@ -123,7 +135,7 @@ def _random(seed: int, number: int) -> int:
 
 @kernel
 def _draw_part(
-    text: Ints, sentences: Ints, passages: Ints, by_id: Ints, window: int, seed: int, met: Bools
+    text: Ints, sentences: Ints, passages: Ints, by_id: Ints, reaches: Ints, seed: int, met: Bools
 ) -> tuple[Ints, Ints, Ints]:
     most, last, seen, size = passages[:, 2].sum() + 1, len(passages) - 1, 0, 0
     tokens, windows = np.empty(most, np.int32), np.empty((most, 2), np.uint8)
@@ -137,8 +149,10 @@ def _draw_part(
                 word, seen = np.uint32(text[position]), seen + 1
                 tokens[np.uint64(size)], size = by_id[word, 0], size + (_random(seed, seen) < by_id[word, 1])
             for token in range(start, size):
-                # A window of random reach makes near words count for more than far ones.
-                at, reach = np.uint64(token), 1 + (_random(seed, -token - 1) * window >> 31)
+                at, reach = (
+                    np.uint64(token),
+                    reaches[np.uint64(_random(seed, -token - 1) * len(reaches) >> 31)],
+                )
                 windows[at, 0], windows[at, 1] = min(token - start, reach), min(size - 1 - token, reach)
     used = np.zeros(len(met) // 64 + 1, np.int64)
     for token in range(size):

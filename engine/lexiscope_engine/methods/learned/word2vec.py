@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from operator import call
 from typing import Any, NamedTuple, Self
@@ -13,9 +13,11 @@ from lexiscope_engine.compute.arrays import Floats, Ints, randomise
 from lexiscope_engine.compute.parallel import Workers
 from lexiscope_engine.compute.registers import HEIGHT
 from lexiscope_engine.corpus import Corpus
+from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.methods.base import FEWER_DIMENSIONS
-from lexiscope_engine.methods.common import FEWEST_TO_TUNE
+from lexiscope_engine.methods.common import FEWEST_TO_TUNE, harmonic_setting
 from lexiscope_engine.methods.learned.lanes import Lanes
+from lexiscope_engine.methods.learned.levelling import levelled
 from lexiscope_engine.methods.learned.sampling import (
     Part,
     Sampler,
@@ -34,7 +36,14 @@ from lexiscope_engine.methods.learned.word2vec_kernels import Text, new_scratch,
 from lexiscope_engine.progress import SILENT, Progress
 from lexiscope_engine.settings import Value, setting
 
-_PLAIN: dict[str, Value] = {"weight_decay": 0.0, "centre": False}
+_PLAIN: dict[str, Value] = {
+    "window": 5,
+    "weight_decay": 0.0,
+    "centre": False,
+    "harmonic": False,
+    "level": False,
+}
+_WIDE = 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,14 +63,23 @@ class Word2Vec(Learned):
     random_outputs: bool = setting(
         False, "Start the output vectors at random, and not at 0. Learning sets in sooner.", advanced=True
     )
+    harmonic: bool = harmonic_setting()
+    level: bool = setting(
+        False,
+        "Shrink the few directions in which the vectors spread most, so that they do not rule every cosine.",
+        label="Level the strongest directions",
+        advanced=True,
+    )
     lanes: int = lanes_setting()
 
     @classmethod
     def suited_to(cls, corpus: Corpus, textbook: Value = False, **chosen: Value) -> Self:
         recipe, best = super().suited_to(corpus, textbook, **chosen), super().suited_to(corpus)
-        # Decay and centring help a model that has learnt all it can, and harm one that was stopped early.
+        # These settings help a model that has learnt all it can, and harm one that was stopped early.
         stopped_early = recipe.epochs * recipe.learning_rate <= best.epochs * best.learning_rate / 2
-        return super().suited_to(corpus, textbook, **_PLAIN | chosen) if stopped_early else recipe
+        # A narrow window has no far words to tone down.
+        changes = _PLAIN if stopped_early else {"harmonic": False} if recipe.window < _WIDE else {}
+        return super().suited_to(corpus, textbook, **changes | chosen)
 
     @classmethod
     def tuned(cls, corpus: Corpus) -> dict[str, Value]:
@@ -70,19 +88,20 @@ class Word2Vec(Learned):
             return settings
         millions = corpus.size / 1e6
         return settings | {
-            "window": 6,
+            "window": 20,
+            "harmonic": True,
             "epochs": max(suitable_epochs(corpus, 21, 5, 100), suitable_epochs(corpus, 40, 5, 24)),
             "learning_rate": round(cls.learning_rate * min(max(4.8 / math.sqrt(millions), 1), 2), 3),
             "subsampling": round(min(max(8e-4 / millions, 2e-4), 1e-3), 4),
             "weight_decay": 5.0,
             "random_outputs": True,
             "centre": True,
+            "level": True,
         }
 
     @classmethod
     def published(cls, corpus: Corpus) -> dict[str, Value]:
         return _PLAIN | {
-            "window": cls.window,
             "epochs": suitable_epochs(corpus, 21, 5, 100),
             "learning_rate": cls.learning_rate,
             "subsampling": suitable_subsampling(corpus),
@@ -96,6 +115,10 @@ class Word2Vec(Learned):
     def start(self, corpus: Corpus, progress: Progress = SILENT) -> "Word2VecTrainer":
         progress.report("Preparing")
         return Word2VecTrainer(self, corpus, progress)
+
+    def fit(self, corpus: Corpus, progress: Progress) -> Embedding:
+        model = super().fit(corpus, progress)
+        return replace(model, matrix=levelled(np.asarray(model.matrix), progress)) if self.level else model
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -138,7 +161,9 @@ def _longest_part(words: int) -> int:
 class Word2VecTrainer(Trainer):
     def __init__(self, recipe: Word2Vec, corpus: Corpus, progress: Progress) -> None:
         self.recipe, self._cbow = recipe, isinstance(recipe, Cbow)
-        sampler = self._sampler = Sampler(corpus, recipe.min_count, recipe.window, recipe.subsampling)
+        sampler = self._sampler = Sampler(
+            corpus, recipe.min_count, recipe.window, recipe.subsampling, recipe.harmonic
+        )
         self.vocabulary, self.met, self.noise = sampler.vocabulary, sampler.met, sampler.noise
         self.untrained_loss = (1 + recipe.negatives) * math.log(2)
         words, dimensions, lanes = len(self.vocabulary), recipe.dimensions, recipe.lanes
