@@ -12,6 +12,7 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
+from lexiscope_engine.analysis.maps.axes import preset_axes
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.formats.project.models import Training
@@ -213,6 +214,11 @@ class Workspace(QObject):
     def collection(self, kind: str) -> Json:
         """Return the user's “word_lists”, “axes” or “lessons”, by name. Do not edit the result."""
         return self._collections.get(kind, {})
+
+    @property
+    def axes(self) -> Json:
+        """The definitions of the preset axes and the user's own, by name."""
+        return preset_axes() | self.collection("axes")
 
     def keep(self, kind: str, name: str, value: Any) -> None:
         """Put a JSON value into a collection or, given None, take it out."""

@@ -147,11 +147,7 @@ class ConceptsPanel(QWidget):
 
     @property
     def _saved(self) -> Saved:
-        return (
-            preset_axes()
-            | self.view.workspace.collection("axes")
-            | self.view.workspace.collection("word_lists")
-        )
+        return self.view.workspace.axes | self.view.workspace.collection("word_lists")
 
     def _offer_saved(self) -> None:
         lines, presets = split_lines(self.view.settings["others"], self._saved), preset_axes()

@@ -160,7 +160,7 @@ class AxesView(View):
 
     def refresh(self) -> None:
         model, word, settings = self.model, self.workspace.word, self.settings
-        definitions = self._definitions
+        definitions = self.workspace.axes
         names = [settings[way] if settings[way] in definitions else self.defaults[way] for way in self._boxes]
         for box, name in zip(self._boxes.values(), names, strict=True):
             fill(box, {name: short(name, 12) for name in definitions} | {"": "New axis…"}, name)
@@ -182,13 +182,9 @@ class AxesView(View):
         )
 
     def methods(self) -> Callable[[Progress], str]:
-        model, chart, definitions = self.model, self.panel.result, self._definitions
+        model, chart, definitions = self.model, self.panel.result, self.workspace.axes
         axes = {axis.name: about_axis(model, axis, definitions[axis.name]) for axis in chart.axes}
         return lambda progress: " ".join([about_model(model), *axes.values(), chart.how])
-
-    @property
-    def _definitions(self) -> Json:
-        return preset_axes() | self.workspace.collection("axes")
 
     def _axis_control(self, label: str, setting: str) -> QComboBox:
         box = choice([])

@@ -19,11 +19,10 @@ class AxisDialog(WritingDialog):
     def __init__(self, view: View, setting: str, name: str) -> None:
         super().__init__("Edit the axis" if name else "New axis", view)
         self._view, self._setting, self._model = view, setting, view.model
-        saved = view.workspace.collection("axes")
-        self._own = name if name in saved else ""
+        self._own = name if name in view.workspace.collection("axes") else ""
         self._name = QLineEdit(self._own or (name and f"My {name.lower()}"), placeholderText="Wealth")
         self._name.setAccessibleName("Name")
-        self._definition = QPlainTextEdit((preset_axes() | saved).get(name, ""), tabChangesFocus=True)
+        self._definition = QPlainTextEdit(view.workspace.axes.get(name, ""), tabChangesFocus=True)
         self._definition.setPlaceholderText(
             "poor : rich\npoverty : wealth\n\nor:  rich + wealth - poor - poverty"
         )
@@ -53,7 +52,7 @@ class AxisDialog(WritingDialog):
         try:
             if not name:
                 raise LexiscopeError("Give the axis a name.")
-            if name != self._own and name in preset_axes() | workspace.collection("axes"):
+            if name != self._own and name in workspace.axes:
                 raise LexiscopeError(f"There is already an axis called “{name}”. Choose another name.")
             make_axis(self._model, name, definition)
         except LexiscopeError as error:

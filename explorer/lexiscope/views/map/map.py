@@ -17,7 +17,6 @@ from lexiscope.widgets.basics import Label, button, choice, fill, icon_button, p
 from lexiscope.widgets.job_panel import NO_RESULT
 from lexiscope.widgets.word_map import WordMap
 from lexiscope.widgets.wording import short
-from lexiscope_engine.analysis.maps.axes import preset_axes
 from lexiscope_engine.analysis.maps.word_map import WordLayout, map_words
 from lexiscope_engine.analysis.projection import LAYOUTS
 from lexiscope_engine.compute.arrays import Ints
@@ -89,7 +88,7 @@ class MapView(View):
         return super().busy or self.map.moving or self._overlaying
 
     def refresh(self) -> None:
-        colours = COLOURS | {f"axis:{name}": short(name, 14) for name in self._axes}
+        colours = COLOURS | {f"axis:{name}": short(name, 14) for name in self.workspace.axes}
         fill(self._colour, colours, self.settings["colour"])
         self._clear.setEnabled(bool(self.workspace.word))
         model, request = self.model, (self.scope.refresh(), self.settings["layout"])
@@ -110,10 +109,6 @@ class MapView(View):
         how = about_layout(layout.projection, self.scope.refresh().about(layout.chosen))
         how = f"{how} {about_names(model, layout)}".rstrip()
         return lambda progress: f"{about_model(model)} {how} {about_overlay(model, layout, choices)}".rstrip()
-
-    @property
-    def _axes(self) -> Json:
-        return preset_axes() | self.workspace.collection("axes")
 
     @property
     def _overlaying(self) -> bool:
@@ -151,7 +146,9 @@ class MapView(View):
     def _choices(self) -> Choices:
         colour, lists = self._colour.currentData(), self.workspace.collection("word_lists")
         listed = bool(self._asked and self._asked[1][0].listed)
-        return Choices(self.workspace.word, colour, lists, self._axes, self.settings["selected"], listed)
+        return Choices(
+            self.workspace.word, colour, lists, self.workspace.axes, self.settings["selected"], listed
+        )
 
     def _show_overlay(self, layout: WordLayout, result: Overlay) -> None:
         if self.drawn is None or self.drawn.chosen is not layout.chosen:
