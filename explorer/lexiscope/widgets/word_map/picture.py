@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFont, QPaintEngine, QPainter, QPen, QPolygonF
 
-from lexiscope.widgets.colours import solid
+from lexiscope.widgets.colours import mix, solid
 from lexiscope.widgets.painting import paint_line
 from lexiscope.widgets.theme import theme, tint
 from lexiscope.widgets.word_map.colouring import Colouring, Groups, Legend
@@ -166,11 +166,14 @@ class Picture(pg.GraphicsObject):  # type: ignore[misc]
             layers = [(shown[~self.selection[shown]], 0.14), (shown[self.selection[shown]], 0.95)]
         for points, alpha in layers:
             inks, shades = [tint(colour, alpha) for colour in palette], self.colouring.index[points]
-            if len(points) > _MOST_CIRCLES and not self._exporting:
+            crowded = len(points) > (_MOST_SHAPES if self._exporting else _MOST_CIRCLES)
+            if crowded and painter.paintEngine().type() == QPaintEngine.Type.Raster:
                 stamp_dots(painter, self._area, pixels.take(points, axis=0), shades, inks, radius)
-            else:
-                sizes = np.ones(len(points)) if self.sizes is None else self.sizes[points]
-                self._dot_painter(painter, pixels[points], shades, inks, radius * sizes)
+                continue
+            if crowded:  # Stamps hide each other too, and a PDF takes far longer over dots that do not.
+                inks = [QColor(mix(theme.colours.background, colour, alpha)) for colour in palette]
+            sizes = np.ones(len(points)) if self.sizes is None else self.sizes[points]
+            self._dot_painter(painter, pixels[points], shades, inks, radius * sizes)
 
     def _place_labels(self, pixels: Floats, shown: Ints, legend: QRectF, radius: float) -> None:
         room, unit, few = Room(self._area.width(), self._area.height()), self.unit, len(shown) <= _FEW
