@@ -185,6 +185,8 @@ class Corpus:
     @cached_property
     def counts(self) -> NDArray[np.int64]:
         """Uses in the selected documents, by word id."""
+        if (self.multiplicity == 1).all():
+            return np.asarray(self.vocabulary.counts, np.int64)
         offsets, counts = self.text.token_offsets, np.zeros(len(self.vocabulary), np.int64)
         spans = np.column_stack([offsets[self.selection], offsets[self.selection + 1]])
         add_counts(self.text.tokens, spans, counts)

@@ -71,7 +71,7 @@ class TokenisedText:
     def index(self, progress: Progress = SILENT) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
         """Return `(offsets, positions)`: word w is at `positions[offsets[w]:offsets[w + 1]]`, in order."""
         return self._index.get(
-            lambda: _positions_by_word(self.tokens, len(self.vocabulary), progress), progress
+            lambda: positions_by_word(self.tokens, len(self.vocabulary), progress), progress
         )
 
     def sentence_openings(self) -> Bools:
@@ -134,7 +134,7 @@ def tally(ids: Ints, size: int, progress: Progress = SILENT) -> NDArray[np.int64
     return counts
 
 
-def _positions_by_word(
+def positions_by_word(
     tokens: Ints, words: int, progress: Progress
 ) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
     """A counting sort. Each thread takes a stretch of text, and has its own place in every word's list.

@@ -18,7 +18,7 @@ from lexiscope_engine.compute.svd import truncated_svd
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.progress import Progress
-from lexiscope_engine.text.tokenised import TokenisedText, tally
+from lexiscope_engine.text.tokenised import TokenisedText, positions_by_word
 
 TOPIC, CONSTRUCTION = 96, 80
 """The dimensions of each."""
@@ -46,7 +46,7 @@ class Reading(NamedTuple):
 
 
 def read(text: TokenisedText, progress: Progress) -> Reading:
-    counts = tally(text.tokens, len(text.vocabulary), progress)
+    counts = np.asarray(text.vocabulary.counts)
     ids = np.argsort(-counts, kind="stable")[:MOST_WORDS]
     ids = ids[counts[ids] >= (2 if len(text.tokens) < 100_000 else 5)]
     rows = np.full(len(counts), len(ids), np.uint16)
@@ -68,7 +68,7 @@ def topics(reading: Reading, progress: Progress) -> Floats:
     kept = np.append(np.sqrt(common / reading.shares), 0)
     thinned = [rows[random.random(len(rows)) < kept[rows]] for rows, _ in reading.pieces]
     table = _ppmi(
-        _Stream.of(thinned, words + 1), words, min(words, MOST_CONTEXTS), _NEARBY, 2, progress.part(0, 0.3)
+        _Stream.of(thinned, words + 1, progress), words, min(words, MOST_CONTEXTS), _NEARBY, 2, progress.part(0, 0.3)
     )
     return _topic_table(_factors(table, TOPIC, progress.part(0.3, 1))[0], reading.shares)
 
@@ -107,7 +107,7 @@ def constructions(reading: Reading, progress: Progress) -> Floats:
     words = min(len(reading.shares), MOST_CONTEXTS)
     some = reading.pieces[:: -(-len(reading.pieces) // 160)]
     edged = [np.insert(np.minimum(rows, words), ends.repeat(2), words + 1) for rows, ends in some]
-    stream, quiet = _Stream.of(edged, words + 2), progress.part(0, 0)
+    stream, quiet = _Stream.of(edged, words + 2, progress), progress.part(0, 0)
     tables = [_ppmi(stream, words, words + 2, {at: 1}, 1, quiet) * 0.6 ** (abs(at) - 1) for at in NEIGHBOURS]
     contexts = np.split(_factors(csr_array(hstack(tables)), CONSTRUCTION, progress)[1], len(NEIGHBOURS))
     shares = np.diff(stream.offsets) / len(stream.rows)
@@ -148,9 +148,9 @@ class _Stream(NamedTuple):
     """Row r stands at `positions[offsets[r]:offsets[r + 1]]`."""
 
     @classmethod
-    def of(cls, pieces: list[Ints], size: int) -> "_Stream":
+    def of(cls, pieces: list[Ints], size: int, progress: Progress) -> "_Stream":
         rows = np.concatenate(pieces).astype(np.uint16)
-        return cls(rows, np.append(0, np.cumsum(tally(rows, size))), np.argsort(rows, kind="stable"))
+        return cls(rows, *positions_by_word(rows, size, progress))
 
 
 def _ppmi(

@@ -109,14 +109,24 @@ class Usage:
 
     def shortage(self, word_id: int) -> str:
         """Return how few uses an untestable word has, on the scarcer side of its most even split."""
-        slicing, uses, witnesses = self.slicing, self.distinct[word_id], self.witnesses[word_id]
+        counts = self.uses[word_id], self.distinct[word_id], self.witnesses[word_id]
+        key = b"".join(each.tobytes() for each in counts)
+        return self._shortages.get(key) or self._shortages.setdefault(key, self._shortage(*counts))
+
+    @cached_property
+    def _shortages(self) -> dict[bytes, str]:
+        """Millions of rare words have a few patterns of use among them."""
+        return {}
+
+    def _shortage(self, all_uses: Ints, uses: Ints, witnesses: Ints) -> str:
+        slicing = self.slicing
         sides = np.stack([slicing.splits, ~slicing.splits], axis=1)
         plenty = np.minimum(sides @ uses / FEWEST_USES, sides @ witnesses / FEWEST_DOCUMENTS)
         split = int((plenty.min(axis=1) - 1e-9 * plenty.max(axis=1)).argmax())
         side = sides[split, plenty[split].argmin()]
         where = f"in {slicing.name_of(side)}"
         if not uses @ side:
-            return f"{'only repeated sentences' if self.uses[word_id] @ side else 'no uses'} {where}"
+            return f"{'only repeated sentences' if all_uses @ side else 'no uses'} {where}"
         noun = slicing.witnesses().noun
         return f"{counted(int(uses @ side), 'use')} from {counted(int(witnesses @ side), *noun)} {where}"
 
