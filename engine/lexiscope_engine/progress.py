@@ -45,6 +45,9 @@ def available_cores() -> int:
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
+_latest = threading.local()
+
+
 class Progress:
     """Carries reports out of a job, and the wish to cancel and the thread allowance into it."""
 
@@ -105,9 +108,21 @@ class Progress:
         return self._cancelled.is_set()
 
     def check(self) -> None:
+        _latest.cancelled = self._cancelled
         if self.cancelled:
             raise Cancelled
 
 
 SILENT = Progress()
 """The default of every engine function: it reports to nobody."""
+
+
+def of_this_thread() -> Progress:
+    """Return the means to hear a cancel, where no `Progress` is passed: that which this thread last checked.
+
+    One that is cancelled already may be an earlier job's, so it is not heeded.
+    """
+    progress, latest = Progress(), getattr(_latest, "cancelled", None)
+    if latest and not latest.is_set():
+        progress._cancelled = latest
+    return progress

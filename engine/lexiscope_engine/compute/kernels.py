@@ -8,10 +8,15 @@ numba is imported when the first kernel is called, so the window and most comman
 
 import os
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import platformdirs
 
+from lexiscope_engine.compute.parallel import abandonable
+from lexiscope_engine.progress import of_this_thread
+
+T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., object])
 
 
@@ -37,7 +42,9 @@ class _Kernel:
 
             with global_compiler_lock:
                 if self._dispatcher is None:
-                    self._dispatcher = compiled(self._function, cache_folder(), **self._options)
+                    dispatcher = compiled(self._function, cache_folder(), **self._options)
+                    dispatcher._compile_for_args = partial(_aside, dispatcher._compile_for_args)
+                    self._dispatcher = dispatcher
         return self._dispatcher
 
     @property
@@ -46,7 +53,15 @@ class _Kernel:
         return self._compiled._numba_type_
 
     def __call__(self, *arguments: object) -> object:
-        return self._compiled(*arguments)
+        return (self._dispatcher or _aside(lambda: self._compiled))(*arguments)
+
+
+def _aside(call: Callable[..., T], *arguments: object) -> T:
+    """Importing numba and compiling take up to seconds, and must not hold up a cancel.
+
+    The exit waits for the thread, which would otherwise crash as LLVM is torn down.
+    """
+    return abandonable(partial(call, *arguments), of_this_thread(), daemon=False)
 
 
 def kernel(function: F) -> F:

@@ -80,8 +80,11 @@ def in_threads(function: Callable[[T], R], items: Sequence[T], progress: Progres
             yield result
 
 
-def abandonable(call: Callable[[], T], progress: Progress) -> T:
-    """Wait for a call that cannot be interrupted. A cancel, or an exit, leaves it to finish by itself."""
+def abandonable(call: Callable[[], T], progress: Progress, daemon: bool = True) -> T:
+    """Wait for a call that cannot be interrupted. A cancel leaves it to finish by itself.
+
+    The process does not wait for a `daemon` to finish before it exits.
+    """
     answer: Future[T] = Future()
 
     def run() -> None:
@@ -90,7 +93,7 @@ def abandonable(call: Callable[[], T], progress: Progress) -> T:
         except Exception as error:
             answer.set_exception(error)
 
-    threading.Thread(target=run, name="lexiscope-call", daemon=True).start()
+    threading.Thread(target=run, name="lexiscope-call", daemon=daemon).start()
     while not wait([answer], 0.05).done:
         progress.check()
     return answer.result()

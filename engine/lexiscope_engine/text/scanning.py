@@ -178,6 +178,7 @@ class Scan:
         batch.data += b"".join(map(self._written.__getitem__, numbers))
 
     def _cut(self, batch: _Batch, table: ChunkTable, progress: Progress) -> _Cut:
+        progress.check()
         size, new = len(batch.data), b""
         batch.data += bytes(PADDING)
         data, ends = np.frombuffer(batch.data, np.uint8), np.array([*batch.ends, size])

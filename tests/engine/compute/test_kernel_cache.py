@@ -2,9 +2,15 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
+import pytest
+
 import lexiscope_engine
+from lexiscope_engine.compute.kernels import kernel
+from lexiscope_engine.errors import Cancelled
+from lexiscope_engine.progress import Progress
 
 COUNT = """
 import numpy as np
@@ -30,6 +36,19 @@ other_job.join()
 
 def test_a_kernel_can_be_first_used_while_another_is_being_compiled():
     assert subprocess.check_output([sys.executable, "-c", TWO_JOBS], text=True, timeout=120) == "counted\n"
+
+
+def test_a_job_is_cancelled_while_its_kernel_waits_to_be_compiled():
+    from numba.core.compiler_lock import global_compiler_lock
+
+    double = kernel(lambda number: 2 * number)
+    for number in (1, 0.5):  # The second needs other machine code.
+        progress = Progress()
+        progress.check()
+        threading.Timer(0.2, progress.cancel).start()
+        with global_compiler_lock, pytest.raises(Cancelled):
+            double(number)
+        assert double(number) == 2 * number
 
 
 def test_a_cut_off_cache_file_is_compiled_afresh_and_then_used(tmp_path):

@@ -68,7 +68,12 @@ def topics(reading: Reading, progress: Progress) -> Floats:
     kept = np.append(np.sqrt(common / reading.shares), 0)
     thinned = [rows[random.random(len(rows)) < kept[rows]] for rows, _ in reading.pieces]
     table = _ppmi(
-        _Stream.of(thinned, words + 1, progress), words, min(words, MOST_CONTEXTS), _NEARBY, 2, progress.part(0, 0.3)
+        _Stream.of(thinned, words + 1, progress),
+        words,
+        min(words, MOST_CONTEXTS),
+        _NEARBY,
+        2,
+        progress.part(0, 0.3),
     )
     return _topic_table(_factors(table, TOPIC, progress.part(0.3, 1))[0], reading.shares)
 
