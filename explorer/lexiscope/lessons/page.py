@@ -32,6 +32,7 @@ class LessonsView(View):
 
     def build(self) -> None:
         self.player = Player(self.workspace, self.jobs)
+        self.setFocusProxy(self.player)
         self.player.moved.connect(self._go)
         self.player.edited.connect(self._note_edit)
         self.player.restarted.connect(lambda: self._store(self.player.stage.scene, "discarding your changes"))

@@ -41,9 +41,7 @@ class Window(QMainWindow):
         self.word_panel = WordPanel(self.workspace, self.jobs, "word")
         self.sides = _side(self.library, 170), _side(self.word_panel, 230)
 
-        self.welcome = Welcome(
-            self.top_bar.start_search, lambda: self.workspace.show("lessons"), self.import_texts
-        )
+        self.welcome = Welcome(self.top_bar.start_search, self._take_lesson, self.import_texts)
         centre = wrap(column(self.top_bar, self.welcome, self.tabs, stretch=self.tabs, margin=10, gap=4))
         centre.setMinimumWidth(560)
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
@@ -96,6 +94,10 @@ class Window(QMainWindow):
         self.sides[0].setVisible(self.commands["library"].isChecked())
         self.sides[1].setVisible(self.commands["word-panel"].isChecked() and shared)
         self.top_bar.model_choice.setVisible(shared)
+
+    def _take_lesson(self) -> None:
+        self.workspace.show("lessons")
+        self.tabs.current.setFocus()  # On the tabs, an arrow key would leave the lesson.
 
     def _show_what_was_found(self) -> None:
         """Leave a page on which the chosen word shows nowhere."""

@@ -259,3 +259,12 @@ def test_the_pointer_is_a_hand_over_a_cosine_that_explains_itself(explored):
     assert table.viewport().cursor().shape() == Qt.CursorShape.PointingHandCursor
     explored.click(table.viewport(), place)
     assert explored.settle().angle.words == ("power", table.rows[0][0])
+
+
+def test_the_right_arrow_goes_on_in_a_lesson_taken_from_the_welcome(explored):
+    ui = explored
+    ui.window.welcome.offer()
+    ui.click("Take a lesson")
+    player = ui.settle().player
+    ui.press(ui.window.focusWidget(), "Right")
+    assert (ui.workspace.view, player.stage.step) == ("lessons", 1)
