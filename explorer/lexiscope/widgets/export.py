@@ -1,7 +1,6 @@
 """Takes figures and tables out of the window."""
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias, cast, runtime_checkable
@@ -42,13 +41,9 @@ def exportables(parent: QWidget) -> list[QWidget]:
     return sorted(found, key=lambda widget: -widget.width() * widget.height())
 
 
-def save_figure(figure: Figure, path: Path, design: Design | None = None) -> None:
-    """Write a figure on a white ground, in the format that the file's extension names.
-
-    Without a `design` for print, it is as large as it is on the screen.
-    """
-    with plate(figure, design) if design else nullcontext(figure) as printed:
-        write_rendered(rendered(printed, path), path)
+def save_figure(figure: Figure, path: Path) -> None:
+    """Write a figure at once, in the format that the file's extension names."""
+    write_rendered(rendered(figure, path), path)
 
 
 def formats_of(widget: QWidget | None) -> dict[str, str]:

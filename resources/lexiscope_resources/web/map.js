@@ -191,7 +191,7 @@ class WordMap {
   }
 
   drawDots() {
-    const {palette, shades, sizes, selected} = this.data, shown = this.shown = [];
+    const {palette, shades, selected} = this.data, shown = this.shown = [];
     this.x.forEach((x, point) => {
       const at = this.pixel([x, this.y[point]]);
       if (this.within(at)) shown.push([point, ...at]);
@@ -200,7 +200,7 @@ class WordMap {
     this.radius = LINE * clamp(0.15 * crowding ** -0.2, 0.055, 0.26);
     for (const [point, x, y] of shown) {
       this.pen.globalAlpha = selected && !selected[point] ? 0.14 : crowding < 0.2 ? 0.85 : 0.6;
-      this.dot(x, y, this.radius * (sizes?.[point] ?? 1), palette.at(shades[point]));
+      this.dot(x, y, this.radius, palette.at(shades[point]));
     }
     this.pen.globalAlpha = 1;
   }

@@ -47,7 +47,8 @@ def test_the_dialog_saves_what_it_previews_at_the_size_asked_for_and_remembers_i
 @pytest.mark.parametrize("width", [8.5, 17])
 def test_a_map_has_type_of_one_size_at_any_width_and_its_whole_legend(explored, tmp_path, width):
     view, path = explored.settle(), tmp_path / "map.svg"
-    save_figure(view.map, path, Design(width, title="A <map>", grey=True))
+    with plate(view.map, Design(width, title="A <map>", grey=True)) as printed:
+        save_figure(printed, path)
     drawing = ElementTree.parse(path).getroot()
     assert float(drawing.get("width").removesuffix("mm")) == pytest.approx(10 * width, abs=0.3)
     points_a_unit = width / 2.54 * 72 / float(drawing.get("viewBox").split()[2])
@@ -57,7 +58,8 @@ def test_a_map_has_type_of_one_size_at_any_width_and_its_whole_legend(explored, 
     assert all(
         QColor(each).saturation() == 0 for each in re.findall(r"#[0-9a-f]{6}", path.read_text("utf-8"))
     )
-    save_figure(view.map, path, Design(width, legend=False))
+    with plate(view.map, Design(width, legend=False)) as printed:
+        save_figure(printed, path)
     assert not set(view.drawn.cluster_names) & set(texts(path))
 
 

@@ -88,9 +88,7 @@ def scatter(widget: WordMap) -> Scatter:
         "tips": {point: tip for point, tip in enumerate(tips) if tip != picture.label(point)},
     }
     selected = None if picture.selection is None else picture.selection.tolist()
-    return Scatter(
-        widget.accessibleName(), points, picture.labels, colouring.index, picture.sizes, selected, rest
-    )
+    return Scatter(widget.accessibleName(), points, picture.labels, colouring.index, selected, rest)
 
 
 def grid_table(widget: HeatMap, opens: bool) -> str:

@@ -58,7 +58,6 @@ class Scatter:
     positions: Floats
     labels: Sequence[str]
     shades: Ints
-    sizes: Floats | None
     selected: Sequence[bool] | None
     rest: dict[str, Any]
     """What does not grow with the number of points."""
@@ -74,7 +73,6 @@ class Scatter:
             "points": np.rint((points - low) / step).astype(int).T.tolist(),
             "labels": [self.labels[n] for n in range(min(len(points), len(self.labels)))],
             "shades": self.shades[kept].tolist(),
-            "sizes": None if self.sizes is None else np.nan_to_num(self.sizes[kept], nan=1).round(2).tolist(),
             "selected": None if self.selected is None else [*map(int, self.selected[kept])],
         }
         written = escape(as_json(data), quote=False).replace("'", "&#39;")

@@ -59,16 +59,15 @@ class WordMap(ZoomingPlot):
         labels: Sequence[str] = (),
         colours: Colouring | None = None,
         *,
-        sizes: Floats | None = None,
         hover: Callable[[int], str] | None = None,
         animate: bool = False,
     ) -> None:
         """Replace the whole picture. Earlier points get their labels first; an empty label is none.
 
-        `sizes` scale the dots. With `animate`, as many points as before glide over, and the zoom is kept.
+        With `animate`, as many points as before glide over, and the zoom is kept.
         """
         picture, self._hover = self.picture, hover
-        picture.labels, picture.sizes = labels, sizes
+        picture.labels = labels
         picture.marks, picture.lines, picture.selection, picture.hovered = (), (), None, None
         picture.regions = ()
         gliding = animate and len(positions) == len(self._to)

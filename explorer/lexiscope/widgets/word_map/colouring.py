@@ -144,5 +144,5 @@ class Legend:
             cell = row.translated(across * row.width(), down * line)
             if name == colouring.names[group]:
                 dot = np.array([[cell.left() + line / 4, cell.center().y()]])
-                paint_dots(painter, dot, np.array([group]), inks, np.array([line / 4.5]))
+                paint_dots(painter, dot, np.array([group]), inks, line / 4.5)
             write_in(painter, cell.adjusted(0.8 * line, 0, 0, 0), name, theme.colours.text)

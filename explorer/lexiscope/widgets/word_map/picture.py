@@ -38,7 +38,6 @@ class Picture(pg.GraphicsObject):  # type: ignore[misc]
         self.setParentItem(view)
         self.positions: Floats = np.zeros((0, 2))
         self.labels: Sequence[str] = ()
-        self.sizes: Floats | None = None
         self.colouring: Colouring = Groups(np.zeros(0, np.intp))
         self.selection: Bools | None = None
         self.marks: Sequence[Mark] = ()
@@ -145,7 +144,7 @@ class Picture(pg.GraphicsObject):  # type: ignore[misc]
         self.seconds = time.perf_counter() - started
 
     @property
-    def _dot_painter(self) -> Callable[[QPainter, Floats, Ints, list[QColor], Floats], None]:
+    def _dot_painter(self) -> Callable[[QPainter, Floats, Ints, list[QColor], float], None]:
         grouped = isinstance(self.colouring, Groups) and self.colouring.shaped
         return paint_shapes if theme.paper and grouped and len(self.positions) <= _MOST_SHAPES else paint_dots
 
@@ -172,8 +171,7 @@ class Picture(pg.GraphicsObject):  # type: ignore[misc]
                 continue
             if crowded:  # Stamps hide each other too, and a PDF takes far longer over dots that do not.
                 inks = [QColor(mix(theme.colours.background, colour, alpha)) for colour in palette]
-            sizes = np.ones(len(points)) if self.sizes is None else self.sizes[points]
-            self._dot_painter(painter, pixels[points], shades, inks, radius * sizes)
+            self._dot_painter(painter, pixels[points], shades, inks, radius)
 
     def _place_labels(self, pixels: Floats, shown: Ints, legend: QRectF, radius: float) -> None:
         room, unit, few = Room(self._area.width(), self._area.height()), self.unit, len(shown) <= _FEW
@@ -246,11 +244,9 @@ class Picture(pg.GraphicsObject):  # type: ignore[misc]
     def _paint_labels(self, painter: QPainter, palette: list[str], radius: float) -> None:
         labels = [label for label in self.placed if isinstance(label.of, int)]
         shades = self.colouring.index[np.array([label.of for label in labels], np.intp)]
-        if self.sizes is None:  # A labelled dot is solid, to show whose label it is.
-            dots = np.array([label.dot for label in labels]).reshape(-1, 2)
-            self._dot_painter(
-                painter, dots, shades, list(map(QColor, palette)), np.full(len(dots), max(radius, 2))
-            )
+        # A labelled dot is solid, to show whose label it is.
+        dots = np.array([label.dot for label in labels]).reshape(-1, 2)
+        self._dot_painter(painter, dots, shades, list(map(QColor, palette)), max(radius, 2))
         self._lettering.paint_plain(painter, labels, shades.tolist(), palette)
 
     def _paint_marks(self, painter: QPainter) -> None:

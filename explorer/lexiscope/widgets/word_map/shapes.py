@@ -11,25 +11,23 @@ from lexiscope.widgets.print_styles import SHAPES
 from lexiscope_engine.compute.arrays import Floats, Ints
 
 
-def paint_dots(painter: QPainter, pixels: Floats, shades: Ints, palette: list[QColor], radii: Floats) -> None:
-    """Draw true circles, with one call for all those of a colour and size."""
-    widths = np.maximum(np.rint(4 * radii), 1).astype(np.intp)
-    kinds = np.column_stack([(shades + 1) % len(palette), widths]) @ [1000, 1]  # Grey goes underneath.
-    for kind in np.unique(kinds).tolist():
-        shade, width = divmod(kind, 1000)
-        painter.setPen(QPen(palette[shade - 1], width / 2, c=Qt.PenCapStyle.RoundCap))
-        painter.drawPointsNp(*np.ascontiguousarray(pixels[kinds == kind].T, np.float64))
+def paint_dots(painter: QPainter, pixels: Floats, shades: Ints, palette: list[QColor], radius: float) -> None:
+    """Draw true circles, with one call for all those of a colour."""
+    width = max(round(4 * radius), 1) / 2
+    for shade in np.unique(shades).tolist():  # Grey is -1, and so goes underneath.
+        painter.setPen(QPen(palette[shade], width, c=Qt.PenCapStyle.RoundCap))
+        painter.drawPointsNp(*np.ascontiguousarray(pixels[shades == shade].T, np.float64))
 
 
 def paint_shapes(
-    painter: QPainter, pixels: Floats, shades: Ints, palette: list[QColor], radii: Floats
+    painter: QPainter, pixels: Floats, shades: Ints, palette: list[QColor], radius: float
 ) -> None:
     """Give each group a shape of its own, for print in which their colours may be lost."""
     painter.setPen(Qt.PenStyle.NoPen)
     for shade in np.unique(shades).tolist():
         shape, members = unit_shape(max(shade, 0)), shades == shade
         painter.setBrush(palette[shade])
-        for (x, y), radius in zip(pixels[members].tolist(), radii[members].tolist(), strict=True):
+        for x, y in pixels[members].tolist():
             painter.drawPath(QTransform(radius, 0, 0, radius, x, y).map(shape))
 
 
