@@ -182,10 +182,14 @@ class Corpus:
     def selected_documents(self) -> list[Document]:
         return [self.documents[number] for number in self.selection.tolist()]
 
+    @property
+    def _is_whole(self) -> bool:
+        return np.array_equal(self.selection, np.arange(len(self.documents)))
+
     @cached_property
     def counts(self) -> NDArray[np.int64]:
         """Uses in the selected documents, by word id."""
-        if (self.multiplicity == 1).all():
+        if self._is_whole:
             return np.asarray(self.vocabulary.counts, np.int64)
         offsets, counts = self.text.token_offsets, np.zeros(len(self.vocabulary), np.int64)
         spans = np.column_stack([offsets[self.selection], offsets[self.selection + 1]])
@@ -196,7 +200,7 @@ class Corpus:
     def sentences(self) -> NDArray[np.int64]:
         """The selected sentences, as rows of (first position, position after the last)."""
         pairs = np.lib.stride_tricks.sliding_window_view(self.text.sentence_offsets, 2)
-        return pairs[self.sentence_numbers()]
+        return pairs if self._is_whole else pairs[self.sentence_numbers()]
 
     def by_year(self) -> tuple[Ints, Ints, Ints]:
         """Return the years that have documents, in order, and the tokens and the documents of each."""

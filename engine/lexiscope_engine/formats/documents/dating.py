@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from lexiscope_engine.corpus import Document
+from lexiscope_engine.progress import SILENT, Progress
 from lexiscope_engine.text.dates import Date, date_in_digits, date_of, month_names
 
 _DIGITS = re.compile(r"\d+")
@@ -51,14 +52,14 @@ def best_of(datings: Sequence[Dating | None]) -> tuple[Dating | None, Dating | N
     return best, conflict
 
 
-def dates_in_names(names: Sequence[str]) -> list[Dating | None]:
+def dates_in_names(names: Sequence[str], progress: Progress = SILENT) -> list[Dating | None]:
     """Return the date in each file's name or, failing that, in that of its nearest folder.
 
     The names are judged together: among scan_0007 and scan_0950, the number in scan_1851 is no year.
     """
     values: defaultdict[tuple[str, int], set[str]] = defaultdict(set)
     numbers = []
-    for name in names:
+    for name in progress.each("Listing files", names):
         found = []
         for depth, part in enumerate(reversed(name.split("/"))):
             shape = _DIGITS.sub("#", part)
@@ -84,7 +85,7 @@ def dates_in_names(names: Sequence[str]) -> list[Dating | None]:
             ),
             None,
         )
-        for found in numbers
+        for found in progress.each("Listing files", numbers)
     ]
 
 

@@ -140,7 +140,7 @@ class Listing(ExitStack):
                 if len(items) == 1:
                     raise unopened(item, error) from error
                 self.skipped.append(Skipped(name, unopened(name, error).reason))
-        dates = dates_in_names([file.name for file in self.files])
+        dates = dates_in_names([file.name for file in self.files], self._progress.part(0, 0))
         dated = (
             File(f.name, f.suffix, f.size, f.read, date) for f, date in zip(self.files, dates, strict=True)
         )
