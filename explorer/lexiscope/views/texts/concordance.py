@@ -58,7 +58,7 @@ def _search(part: Corpus, query: str, settings: Json, progress: Progress) -> _Fo
     if other := settings["near"].strip():
         span = Span(window=settings["window"], side=settings["side"])
         matches = span.meetings(found, part.word_id(other), progress)[0]
-        found, near = found.take(np.unique(matches)), f" with “{other}” {span}"
+        found, near = found.take(np.flatnonzero(np.bincount(matches))), f" with “{other}” {span}"
         meetings = f"; the two meet {len(matches):,} times" * (len(matches) > len(found))
     if not found:
         where = "these dates and documents" if settings["limited"] else part.name
