@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QWidget
 
@@ -28,8 +28,10 @@ class Presentation(QWidget):
         super().__init__(parent, Qt.WindowType.Window)
         self.setWindowTitle("Lexiscope")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._colours, self._zoom = theme.colours, 1.0
-        theme.apply(HIGH_CONTRAST)
+        self._zoom, restore = 1.0, partial(theme.apply, theme.colours)
+        # Only once its own widgets have gone, since they are slow to restyle.
+        self.destroyed.connect(lambda: QTimer.singleShot(0, restore))
+        theme.apply(HIGH_CONTRAST, only=None if theme.colours.dark else self)
         self.player = player = Player(workspace, jobs)
         player.buttons.addWidget(icon_button("close", "Stop presenting (Esc)", self.close))
         player.moved.connect(player.setFocus)
@@ -71,7 +73,6 @@ class Presentation(QWidget):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.player.stop()
         self.player.hide()
-        theme.apply(self._colours)
         self.ended.emit(self.player.index)
 
     def _enlarge(self, factor: float) -> None:
@@ -80,6 +81,6 @@ class Presentation(QWidget):
 
     def _fit_type(self) -> None:
         pixels = round(self._zoom * min(self.height(), self.width() * 9 / 16) / _LINES)
-        set_type_size(self, max(pixels, 8))
+        set_type_size(self.player, max(pixels, 8))
         set_type_size(self.player.tools, max(round(0.7 * pixels), 8))
         self.setContentsMargins(2 * pixels, pixels, 2 * pixels, pixels // 3)

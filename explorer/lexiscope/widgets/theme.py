@@ -9,7 +9,7 @@ from typing import cast
 import qtawesome
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from lexiscope_resources import FOLDER
 
@@ -99,14 +99,20 @@ class Theme(QObject):
         self.colours = LIGHT
         self.paper: Paper | None = None
 
-    def apply(self, colours: Colours | None = None) -> None:
-        """Restyle the whole app, by default as the system's light or dark setting asks."""
+    def apply(self, colours: Colours | None = None, only: QWidget | None = None) -> None:
+        """Restyle the whole app, by default as the system's light or dark setting asks.
+
+        Restyling every page is slow, so a new window that covers the others can be the `only` one.
+        """
         system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         self.colours = colours or (DARK if system_dark else LIGHT)
-        app = cast(QApplication, QApplication.instance())
-        app.setPalette(_palette(self.colours))
-        sheet = Template((FOLDER / "style.qss").read_text(encoding="utf-8"))
-        app.setStyleSheet(sheet.substitute(asdict(self.colours), icons=(FOLDER / "icons").as_posix()))
+        styled = only or cast(QApplication, QApplication.instance())
+        template = Template((FOLDER / "style.qss").read_text(encoding="utf-8"))
+        sheet = template.substitute(asdict(self.colours), icons=(FOLDER / "icons").as_posix())
+        if sheet != styled.styleSheet():
+            styled.setStyleSheet("")  # To replace a sheet, Qt restyles a widget once for each of its parents.
+            styled.setPalette(_palette(self.colours))
+            styled.setStyleSheet(sheet)
         self.changed.emit()
 
     @contextmanager

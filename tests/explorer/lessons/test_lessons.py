@@ -186,8 +186,8 @@ def test_presenting_is_large_and_high_in_contrast_and_follows_keys_and_clickers(
     assert player.index == 3
     assert not player.board.busy
     ui.press(shown, "Esc")
-    assert theme.colours is not HIGH_CONTRAST
     assert ui.settle().player.index == 3
+    assert theme.colours is not HIGH_CONTRAST
 
 
 def test_any_page_can_be_presented_with_another_word(ui, small, small_svd):
