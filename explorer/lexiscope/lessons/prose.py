@@ -25,6 +25,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from lexiscope.lessons.lesson import Kind, Words
 from lexiscope.lessons.markup import to_html
+from lexiscope.widgets.basics import show_hand
 from lexiscope.widgets.formula import Equation, typeset
 from lexiscope.widgets.glossary import EntryCard, entries, terms
 from lexiscope.widgets.theme import category, theme, tint
@@ -128,7 +129,7 @@ class Prose(QAbstractScrollArea):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         leads = self._term_at(event.position())
-        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if leads else Qt.CursorShape.ArrowCursor)
+        show_hand(self.viewport(), leads)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if term := self._term_at(event.position()):

@@ -105,6 +105,11 @@ def button(
     return made
 
 
+def show_hand(widget: QWidget, leads: object) -> None:
+    """Make the pointer a hand while what is under it `leads` somewhere."""
+    widget.setCursor(Qt.CursorShape.PointingHandCursor if leads else Qt.CursorShape.ArrowCursor)
+
+
 class _IconButton(QToolButton):
     """Its icon grows with the type, as in a presentation."""
 

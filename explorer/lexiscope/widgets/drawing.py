@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QHoverEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from lexiscope.widgets.basics import plain_tip
+from lexiscope.widgets.basics import plain_tip, show_hand
 from lexiscope.widgets.export import show_export_menu
 
 ARROW_STEPS = {
@@ -62,7 +62,7 @@ class Drawing(QWidget):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHoverEvent) and (leads := bool(self.word_at(event.position()))) != self._leads:
             self._leads = leads
-            self.setCursor(Qt.CursorShape.PointingHandCursor if leads else Qt.CursorShape.ArrowCursor)
+            show_hand(self, leads)
         if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
             QToolTip.showText(event.globalPos(), plain_tip(self.tip_at(QPointF(event.pos()))), self)
             return True

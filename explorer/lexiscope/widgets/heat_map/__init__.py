@@ -18,7 +18,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QLineEdit, QMenu, QSizePolicy, QToolTip
 
-from lexiscope.widgets.basics import plain_tip
+from lexiscope.widgets.basics import plain_tip, show_hand
 from lexiscope.widgets.drawing import ARROW_STEPS
 from lexiscope.widgets.export import show_export_menu
 from lexiscope.widgets.heat_map.grid import Grid, GridLayout, filling
@@ -190,7 +190,7 @@ class HeatMap(QAbstractScrollArea):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         under = self._under(event.position())
         leads = under is not None and not (self.editable and min(under) >= 0)
-        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if leads else Qt.CursorShape.ArrowCursor)
+        show_hand(self.viewport(), leads)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         under = self._under(event.position())

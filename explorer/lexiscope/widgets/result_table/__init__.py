@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QModelIndex, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QTableView
 
+from lexiscope.widgets.basics import show_hand
 from lexiscope.widgets.export import copy_table, show_export_menu
 from lexiscope.widgets.glossary import TermHeader
 from lexiscope.widgets.result_table.painting import CellPainter
@@ -149,7 +150,7 @@ class ResultTable(QTableView):
         leads = column.opens or column.kind == "word"
         self._painter.hovered = index.row()
         self._painter.link = (index.row(), index.column()) if leads else (-1, -1)
-        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if leads else Qt.CursorShape.ArrowCursor)
+        show_hand(self.viewport(), leads)
         self.viewport().update()
 
     def _move(self, index: QModelIndex) -> None:
