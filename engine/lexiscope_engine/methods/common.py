@@ -87,5 +87,7 @@ def dense_embedding(words: Vocabulary, matrix: Floats, centre: bool = False, **a
     if len(rows) < len(words):
         words, matrix = words.take(rows), matrix[rows]
     if centre:
-        matrix -= matrix.mean(axis=0)
+        # Most words are rare, and a plain mean would be theirs alone.
+        weights = np.sqrt(np.asarray(words.counts), dtype=np.float64)
+        matrix -= np.einsum("i,ij->j", weights / weights.sum(), matrix).astype(np.float32)
     return Embedding(words, matrix, **about)

@@ -84,8 +84,16 @@ def test_levelling_shrinks_the_strongest_tenth_of_the_directions_by_at_most_half
 
 def test_centring_only_takes_away_the_mean_vector(small):
     corpus = small.select(small.selection[:4])
-    plain, centred = (train(corpus, "cbow", epochs=1, centre=on).matrix for on in (False, True))
-    assert np.allclose(centred, plain - plain.mean(axis=0), atol=1e-6)
+    plain, centred = (train(corpus, "cbow", epochs=1, centre=on) for on in (False, True))
+    mean = np.average(plain.matrix, axis=0, weights=np.sqrt(plain.vocabulary.counts))
+    assert np.allclose(centred.matrix, plain.matrix - mean, atol=1e-6)
+
+
+def test_a_word_takes_the_more_of_its_output_vector_the_rarer_it_is():
+    corpus = Corpus.of_texts("ant " * 270 + "bee " * 30 + "cat " * 10)
+    trainer = METHODS["skipgram"].suited_to(corpus, dimensions=1, add_outputs=True).start(corpus)
+    trainer.inputs[:, 0], trainer.outputs[:, 0] = [1, 2, 3], [15, 3, -3]
+    assert trainer.vectors()[:, 0] == pytest.approx([1 + 0.1 * 10, 2 - 0.5 * 2, 3 - 0.75 * 8])
 
 
 @pytest.mark.parametrize("lanes", [1, 2])

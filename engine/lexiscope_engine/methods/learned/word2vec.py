@@ -38,11 +38,13 @@ from lexiscope_engine.settings import Value, setting
 
 _PLAIN: dict[str, Value] = {
     "window": 5,
-    "weight_decay": 0.0,
-    "centre": False,
     "harmonic": False,
+    "weight_decay": 0.0,
+    "add_outputs": False,
+    "centre": False,
     "level": False,
 }
+_RARE = 30
 _WIDE = 10
 
 
@@ -64,6 +66,12 @@ class Word2Vec(Learned):
         False, "Start the output vectors at random, and not at 0. Learning sets in sooner.", advanced=True
     )
     harmonic: bool = harmonic_setting()
+    add_outputs: bool = setting(
+        False,
+        "A rare word’s vector rests on few uses. Its output vector, a second estimate, steadies it.",
+        label="Add rare words’ output vectors",
+        advanced=True,
+    )
     level: bool = setting(
         False,
         "Shrink the few directions in which the vectors spread most, so that they do not rule every cosine.",
@@ -93,8 +101,9 @@ class Word2Vec(Learned):
             "epochs": max(suitable_epochs(corpus, 21, 5, 100), suitable_epochs(corpus, 40, 5, 24)),
             "learning_rate": round(cls.learning_rate * min(max(4.8 / math.sqrt(millions), 1), 2), 3),
             "subsampling": round(min(max(8e-4 / millions, 2e-4), 1e-3), 4),
-            "weight_decay": 5.0,
+            "weight_decay": 7.0,
             "random_outputs": True,
+            "add_outputs": True,
             "centre": True,
             "level": True,
         }
@@ -183,7 +192,13 @@ class Word2VecTrainer(Trainer):
         """How many windows a draw of negatives serves."""
 
     def vectors(self) -> Floats:
-        return np.array(self.inputs[:, : self.recipe.dimensions])
+        inputs, outputs = self._weights[:, :, : self.recipe.dimensions]
+        if not self.recipe.add_outputs:
+            return np.array(inputs)
+        vectors = outputs - outputs.mean(axis=0, dtype=np.float64).astype(np.float32)
+        vectors *= (_RARE / (_RARE + self._sampler.counts)).astype(np.float32)[:, None]
+        vectors += inputs
+        return np.asarray(vectors)
 
     def windows(self, epoch: int) -> Iterator[Window]:
         """Yield an epoch's windows. For a short text without decay, giving each to `step` is `run_epoch`."""
