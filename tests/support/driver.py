@@ -72,7 +72,12 @@ class Driver:
         closed = self.window
         assert not closed.isVisible()
         size = closed.size().toTuple()
-        closed.deleteLater()
+        for each in (
+            closed,
+            closed.workspace,
+            closed.jobs,
+        ):  # Their connections would keep every model alive.
+            each.deleteLater()
         self.pause()
         self._take(launch(), size)
 
