@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from lexiscope_engine.compute.arrays import Floats, Ints, ranges
 from lexiscope_engine.errors import LexiscopeError, UnknownWordError
 from lexiscope_engine.progress import SILENT, Progress
+from lexiscope_engine.text.annotated import Content
 from lexiscope_engine.text.dates import Date
 from lexiscope_engine.text.forms import split_chunk
 from lexiscope_engine.text.options import TextOptions
 from lexiscope_engine.text.phrases import join_phrases
-from lexiscope_engine.text.scanning import Text
 from lexiscope_engine.text.spelling import as_token
 from lexiscope_engine.text.tokenise import tokenise
 from lexiscope_engine.text.tokenised import TokenisedText, add_counts
@@ -108,7 +108,7 @@ class Corpus:
     def build(
         cls,
         name: str,
-        texts: Iterable[tuple[Document, Text]],
+        texts: Iterable[tuple[Document, Content]],
         options: TextOptions | None = None,
         progress: Progress = SILENT,
     ) -> "Corpus":
@@ -116,7 +116,7 @@ class Corpus:
         options = options or TextOptions()
         documents: list[Document] = []
 
-        def just_texts() -> Iterator[Text]:
+        def just_texts() -> Iterator[Content]:
             for document, text in texts:
                 documents.append(document)
                 yield text

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexiscope_engine.analysis.tables.ratios import probability_ratios
-from lexiscope_engine.analysis.tables.weights import MEASURES, Table, Weights, typed_table
+from lexiscope_engine.analysis.tables.weights import MEASURES, Table, Weights, checked_df, typed_table
 from lexiscope_engine.analysis.tables.workings import (
     Working,
     cell_working,
@@ -77,7 +77,7 @@ def work_out(
     plain, df = sheet.without_df(), None
     counts = plain.counts()
     if sheet.has_df and measure.endswith("idf"):
-        df = _checked_df(sheet, documents)
+        df = checked_df(sheet.words, sheet.counts()[:, -1], documents)
     if measure == "idf":
         spread = np.count_nonzero(counts, axis=1).tolist()
         return _idf(sheet.words, df or spread, documents if df else len(plain.columns))
@@ -141,15 +141,6 @@ def _bracketed(value: float) -> str:
 
 def _sum_of(terms: list[str]) -> str:
     return " + ".join(terms if len(terms) <= _MOST_TERMS else [*terms[:2], r"\cdots", terms[-1]])
-
-
-def _checked_df(sheet: Sheet, documents: int) -> list[int]:
-    for word, df in zip(sheet.words, column := sheet.counts()[:, -1], strict=True):
-        if not (1 <= df <= documents and df.is_integer()):
-            raise LexiscopeError(
-                f"The df of “{word}” must be a whole number from 1 to {documents:,}, not {df:g}."
-            )
-    return [int(df) for df in column]
 
 
 def _idf(words: Sequence[str], df: Sequence[int], documents: int) -> Worked:

@@ -1,8 +1,8 @@
-"""Text that its source has already split into words, with their lemmas and tags."""
+"""The text of a document: prose, or what its source has already split into words with lemmas and tags."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 _NO_VALUE = ("_", "<unknown>", "@card@", "@ord@")
 
@@ -30,3 +30,12 @@ class Annotated:
     """One document."""
 
     sentences: Iterable[Sequence[Token]]
+
+
+Prose: TypeAlias = str | Iterable[str]
+"""Running text. A long one comes in blocks, so that no single step holds the GIL for long."""
+Content: TypeAlias = Prose | Annotated
+
+
+def blocks_of(text: Prose) -> Iterable[str]:
+    return [text] if isinstance(text, str) else text

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import repeat
 
-from lexiscope_engine.text.annotated import Annotated, Token
-from lexiscope_engine.text.scanning import Text
+from lexiscope_engine.text.annotated import Annotated, Content, Token
 from lexiscope_engine.text.tokenised import LAYERS, TokenisedText
 
 _UNCOUNTED = re.compile(r"(\n|\w+(?:['’.,-]\w+)*|\S)( ?)")
 
 
-def original(text: TokenisedText, document: int) -> Text:
+def original(text: TokenisedText, document: int) -> Content:
     """Return a document with its source's lemmas and tags. Words that were not counted have lost theirs."""
     first, last = text.token_offsets[document : document + 2].tolist()
     if any(layer.ids[first:last].any() for layer in text.layers.values()):

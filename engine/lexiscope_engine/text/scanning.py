@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from itertools import count, islice
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,15 +15,12 @@ from lexiscope_engine.compute.arrays import Ints
 from lexiscope_engine.compute.spill import Spool
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.progress import Progress
-from lexiscope_engine.text.annotated import Annotated, Token
+from lexiscope_engine.text.annotated import Annotated, Content, Prose, Token, blocks_of
 from lexiscope_engine.text.chunks import PADDING, Chunks, ChunkTable, check_forms
 from lexiscope_engine.text.lexicon import Lexicon
 from lexiscope_engine.text.options import TextOptions
 from lexiscope_engine.text.tokenised import add_counts
 from lexiscope_engine.text.unspaced import unspaced_boundaries
-
-Text: TypeAlias = str | Iterable[str] | Annotated
-"""One document. A long one comes in blocks, so that no single step holds the GIL for long."""
 
 _BYTES_A_BATCH = 4 << 20
 _TOKENS_A_BATCH = 1 << 18
@@ -77,7 +74,7 @@ class Scan:
         self._written: list[bytes] = []
         self._token_uses = self._uses.copy()
 
-    def read(self, texts: Iterable[Text], progress: Progress) -> None:
+    def read(self, texts: Iterable[Content], progress: Progress) -> None:
         table, waiting = ChunkTable(), deque[bytes]()
         new_chunks: deque[list[str]] = deque()
 
@@ -135,7 +132,7 @@ class Scan:
             ids = np.where(ids < 0, self._distinct + ~ids, ids)
         return Chunks(ids, self._starts.read(first, last), self._breaks.read(first, last))
 
-    def _batches(self, texts: Iterable[Text], progress: Progress) -> Iterator[_Batch]:
+    def _batches(self, texts: Iterable[Content], progress: Progress) -> Iterator[_Batch]:
         batch, full = _Batch(), _BYTES_A_BATCH
         for text in texts:
             progress.check()
@@ -205,8 +202,8 @@ class Scan:
         self.data.append(data)
 
 
-def _blocks(text: str | Iterable[str]) -> Iterator[str]:
-    for block in [text] if isinstance(text, str) else text:
+def _blocks(text: Prose) -> Iterator[str]:
+    for block in blocks_of(text):
         for start in range(0, len(block), _BYTES_A_BATCH):
             yield block[start : start + _BYTES_A_BATCH]
 

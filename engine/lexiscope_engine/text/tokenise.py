@@ -16,9 +16,10 @@ from lexiscope_engine.compute.parallel import in_threads
 from lexiscope_engine.compute.simd import prefetch
 from lexiscope_engine.compute.spill import Spool
 from lexiscope_engine.progress import Progress
+from lexiscope_engine.text.annotated import Content
 from lexiscope_engine.text.lexicon import ENDS, FLAGS, LENGTH, LOWER, NO_WORD, START, WORD
 from lexiscope_engine.text.options import TextOptions
-from lexiscope_engine.text.scanning import Scan, Text
+from lexiscope_engine.text.scanning import Scan
 from lexiscope_engine.text.tokenised import Layer, TokenisedText
 
 _CHUNKS_A_STEP = 1 << 20
@@ -31,7 +32,7 @@ _SIZE, _PIECES, _STOPS, _EDGES = range(4)
 """The traits of a chunk: its tokens, its pieces, its sentence ends, and the flags at its two edges."""
 
 
-def tokenise(texts: Iterable[Text], options: TextOptions, progress: Progress) -> TokenisedText:
+def tokenise(texts: Iterable[Content], options: TextOptions, progress: Progress) -> TokenisedText:
     with ExitStack() as spools:
         scan = Scan(options, spools)
         scan.read(texts, progress.part(0, 0.3))

@@ -15,7 +15,7 @@ from lexiscope.lessons.lesson import LESSONS_PAGE, Lesson, Scene, keep_lesson
 from lexiscope.lessons.offscreen import Waiting, in_job, reporting, unseen_board
 from lexiscope.lessons.web import at_rest
 from lexiscope.state.jobs import Jobs
-from lexiscope.state.workspace import Json, Workspace, unused_name
+from lexiscope.state.workspace import Json, Workspace
 from lexiscope.widgets.web.capture import capture
 from lexiscope.widgets.web.pieces import Detail, Scatter, as_json
 from lexiscope_engine.analysis.words.portable import abridged
@@ -25,7 +25,7 @@ from lexiscope_engine.formats.documents.sample import CREDIT
 from lexiscope_engine.formats.project import Project, fingerprint, write_project
 from lexiscope_engine.methods import METHODS
 from lexiscope_engine.progress import Progress
-from lexiscope_engine.wording import listed
+from lexiscope_engine.wording import listed, unused_name
 
 COMMON_WORDS = 10_000
 """A model of over twice as many words is cut to these, and those that the lesson shows."""

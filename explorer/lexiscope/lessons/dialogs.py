@@ -13,10 +13,11 @@ from PySide6.QtWidgets import (
 
 from lexiscope.lessons.lesson import LESSONS_PAGE, Lesson, Scene, keep_lesson, own_lessons
 from lexiscope.lessons.markup import HINT
-from lexiscope.state.workspace import Workspace, unused_name
+from lexiscope.state.workspace import Workspace
 from lexiscope.widgets.basics import Label, button, column, row
 from lexiscope.widgets.toast import Toast
 from lexiscope.widgets.writing import WritingDialog
+from lexiscope_engine.wording import unused_name
 
 
 class _Words(QFormLayout):

@@ -22,7 +22,7 @@ from lexiscope.lessons.markup import HINT, MAX_LETTERS
 from lexiscope.lessons.picture import MAX_PICTURE_BYTES, PICTURE_FILES, read_picture
 from lexiscope.lessons.stage import set_type_size
 from lexiscope.state.jobs import Jobs
-from lexiscope.state.workspace import Workspace, unused_name
+from lexiscope.state.workspace import Workspace
 from lexiscope.views import SCENE_PAGES
 from lexiscope.widgets.basics import (
     Label,
@@ -39,6 +39,7 @@ from lexiscope.widgets.file_dialogs import ask_what_to_open
 from lexiscope.widgets.messages import complaining, message_box, tell
 from lexiscope.widgets.writing import WritingDialog
 from lexiscope_engine.formats.vectors.english import NAME as ENGLISH
+from lexiscope_engine.wording import unused_name
 
 _NUMBER = Qt.ItemDataRole.UserRole
 

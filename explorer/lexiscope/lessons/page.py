@@ -15,7 +15,7 @@ from lexiscope.lessons.player import Player
 from lexiscope.lessons.presentation import Presentation
 from lexiscope.lessons.sharing import WAYS, share
 from lexiscope.state.jobs import Jobs
-from lexiscope.state.workspace import Json, Topic, Workspace, unused_name
+from lexiscope.state.workspace import Json, Topic, Workspace
 from lexiscope.views import PAGES, SCENE_PAGES
 from lexiscope.views.base import Need, View
 from lexiscope.widgets.basics import Label, button, choice, fill, frame, row, wrap
@@ -23,6 +23,7 @@ from lexiscope.widgets.choosers import MenuButton
 from lexiscope.widgets.job_panel import NO_RESULT
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.progress import Progress
+from lexiscope_engine.wording import unused_name
 
 
 class LessonsView(View):

@@ -2,7 +2,7 @@
 
 import copy
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from enum import Flag, auto
@@ -19,6 +19,7 @@ from lexiscope_engine.formats.project.models import Training
 from lexiscope_engine.formats.project.results import Result
 from lexiscope_engine.formats.vectors.english import NAME, English, english
 from lexiscope_engine.text.tokenised import TokenisedText
+from lexiscope_engine.wording import unused_name
 
 Json: TypeAlias = dict[str, Any]
 _Key: TypeAlias = tuple[int, str, str]
@@ -391,8 +392,3 @@ class Workspace(QObject):
     def _announce(self, topics: Topic) -> None:
         if topics:
             self.changed.emit(topics)
-
-
-def unused_name(name: str, taken: Collection[str]) -> str:
-    """Return `name`, with a number after it if it is taken."""
-    return next(each for each in (name, *(f"{name} {n + 2}" for n in range(len(taken)))) if each not in taken)

@@ -125,6 +125,13 @@ def test_separate_corpora_are_joined_under_one_vocabulary(halves):
     assert ours == theirs
 
 
+def test_corpora_of_one_name_are_told_apart():
+    assert slices.of_corpora([Corpus.of_texts(each, name="letters") for each in "ab"]).names == (
+        "letters",
+        "letters 2",
+    )
+
+
 def test_procrustes_agrees_with_scipy():
     source, target = np.random.default_rng(0).normal(size=(2, 50, 8))
     assert procrustes(source, target) == pytest.approx(orthogonal_procrustes(source, target)[0])

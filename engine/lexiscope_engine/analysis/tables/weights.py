@@ -1,6 +1,6 @@
 """Tables of counts small enough to read: a corner of a corpus's matrix, or a table that someone typed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise, zip_longest
@@ -121,11 +121,19 @@ def typed_table(
         )
     counts = Counts.of_table(cells, words, columns)
     documents = len(columns) if documents is None else documents
-    spread = counts.row_spread if df is None else np.asarray(df)
-    for word, given, seen in zip(words, spread, counts.row_spread, strict=True):
-        if not min(seen, 1) <= given <= documents:
-            raise LexiscopeError(f"The df of “{word}” must be from 1 to {documents:,}, not {given:g}.")
+    spread = counts.row_spread if df is None else np.array(checked_df(words, df, documents))
     return Table(counts, by_document, spread, documents)
+
+
+def checked_df(words: Sequence[str], df: Iterable[float], documents: int) -> list[int]:
+    """Return the df that someone typed for each word, if a collection of so many `documents` allows it."""
+    typed = list(df)
+    for word, each in zip(words, typed, strict=True):
+        if not (1 <= each <= documents and each == int(each)):
+            raise LexiscopeError(
+                f"The df of “{word}” must be a whole number from 1 to {documents:,}, not {each:g}."
+            )
+    return list(map(int, typed))
 
 
 def word_table(

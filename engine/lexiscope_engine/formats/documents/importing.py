@@ -16,12 +16,12 @@ from lexiscope_engine.formats.documents.labels import (
 )
 from lexiscope_engine.formats.documents.listing import Listing, Source, items_of, stem_of
 from lexiscope_engine.formats.documents.options import ImportOptions
-from lexiscope_engine.formats.documents.readers.parts import Content, blocks_of, written_out
+from lexiscope_engine.formats.documents.readers.parts import written_out
 from lexiscope_engine.formats.documents.reading import Reading
 from lexiscope_engine.formats.documents.sample import sample_corpus
 from lexiscope_engine.formats.files.paths import real_path
 from lexiscope_engine.progress import SILENT, Progress
-from lexiscope_engine.text.annotated import Annotated
+from lexiscope_engine.text.annotated import Annotated, Content, blocks_of
 from lexiscope_engine.text.options import TextOptions
 from lexiscope_engine.wording import counted
 

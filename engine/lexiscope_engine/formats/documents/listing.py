@@ -18,7 +18,7 @@ from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.formats.documents.dating import Dating, dates_in_names
 from lexiscope_engine.formats.documents.readers import ADVICE, READERS
 from lexiscope_engine.formats.files.archives import (
-    Unheld,
+    Seekable,
     check_swelling,
     decompress,
     member_name,
@@ -181,10 +181,10 @@ class Listing(ExitStack):
         file = File(name, suffix_of(name), size, read)
         try:
             if file.suffix == ".zip":
+                # One of many zips is open only during each read, since macOS lets an app hold only 256 files.
+                packed_zip = path if alone else Seekable(size, OnDisk(Path(path), size).__getitem__)
                 with unpacking(name):
-                    archive = self.enter_context(
-                        zipfile.ZipFile(path if alone else Unheld(OnDisk(Path(path), size)))
-                    )
+                    archive = self.enter_context(zipfile.ZipFile(packed_zip))
                 self._add_zip(archive, file, "" if alone else f"{name}/", 1)
             elif suffix_of(inner_name(name)) in _TARS:
                 with Path(path).open("rb") as packed:

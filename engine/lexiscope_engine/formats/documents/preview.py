@@ -12,12 +12,12 @@ from lexiscope_engine.formats.documents.importing import is_sample, name_of
 from lexiscope_engine.formats.documents.labels import language_of
 from lexiscope_engine.formats.documents.listing import Listing, Source
 from lexiscope_engine.formats.documents.options import ImportOptions
-from lexiscope_engine.formats.documents.readers.parts import Prose, blocks_of, written_out
+from lexiscope_engine.formats.documents.readers.parts import written_out
 from lexiscope_engine.formats.documents.reading import KeptTables, Reading
 from lexiscope_engine.formats.documents.report import ImportReport
 from lexiscope_engine.formats.documents.sample import sample_corpus
 from lexiscope_engine.progress import SILENT, Progress
-from lexiscope_engine.text.annotated import Annotated
+from lexiscope_engine.text.annotated import Annotated, Prose, blocks_of
 from lexiscope_engine.text.options import TextOptions
 
 _MOST_DOCUMENTS = 5000

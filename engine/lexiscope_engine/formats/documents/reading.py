@@ -17,22 +17,14 @@ from lexiscope_engine.formats.documents.listing import File, Listing
 from lexiscope_engine.formats.documents.metadata_sheet import MetadataSheet, described
 from lexiscope_engine.formats.documents.options import ImportOptions
 from lexiscope_engine.formats.documents.readers import READERS, TABLES, columns, parlamint
-from lexiscope_engine.formats.documents.readers.parts import (
-    Content,
-    OpenFile,
-    Part,
-    Text,
-    blocks_of,
-    has_words,
-    joined,
-)
+from lexiscope_engine.formats.documents.readers.parts import OpenFile, Part, Text, has_words, joined
 from lexiscope_engine.formats.documents.readers.speakers import Speakers, may_list_speakers
 from lexiscope_engine.formats.documents.report import ImportReport
 from lexiscope_engine.formats.documents.rows import documents_in
 from lexiscope_engine.formats.files.decoding import UnreadableError
 from lexiscope_engine.formats.tables.reading import Table, read_table
 from lexiscope_engine.progress import Progress
-from lexiscope_engine.text.annotated import Annotated
+from lexiscope_engine.text.annotated import Annotated, Content, blocks_of
 
 _BREAKS = {"paragraph": re.compile(r"(?:(?:\r\n|\r(?!\n)|\n)[ \t]*){2,}"), "line": re.compile(r"\r\n?|\n")}
 _SHEETS_TRIED, _LARGEST_SHEET = 10, 20_000_000

@@ -1,6 +1,5 @@
 """Downloads only what is needed of a large file: the first lines of a zip's member, or one tensor."""
 
-import io
 import json
 import struct
 import zipfile
@@ -11,6 +10,7 @@ from pathlib import Path
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.formats.downloads import hub, transfer
 from lexiscope_engine.formats.downloads.transfer import RemoteFile
+from lexiscope_engine.formats.files.archives import Seekable
 from lexiscope_engine.formats.files.atomic import replacing
 from lexiscope_engine.formats.vectors.transformer import TABLE
 from lexiscope_engine.progress import Progress
@@ -84,26 +84,9 @@ def download_input_layer(repository: str, progress: Progress) -> Path:
     return target.parent
 
 
-class _Seekable(io.RawIOBase):
-    """A remote file as `zipfile` needs it to read the list of members, which is at the end."""
-
-    def __init__(self, file: RemoteFile, progress: Progress) -> None:
-        self._file, self._progress, self._at = file, progress, 0
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        self._at = max((0, self._at, self._file.size)[whence] + offset, 0)
-        return self._at
-
-    def read(self, size: int = -1) -> bytes:
-        stop = self._file.size if size < 0 else self._at + size
-        data = transfer.read(self._file, range(self._at, stop), self._progress)
-        self._at += len(data)
-        return data
-
-
 def _locate(file: RemoteFile, member: str, progress: Progress) -> tuple[zipfile.ZipInfo, range]:
     """Return a member's entry, and where its compressed bytes lie."""
-    remote = _Seekable(file, progress)
+    remote = Seekable(file.size, lambda part: transfer.read(file, range(part.start, part.stop), progress))
     try:
         entry = zipfile.ZipFile(remote).getinfo(member)
         remote.seek(entry.header_offset)

@@ -5,12 +5,12 @@ import io
 import tarfile
 import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import IO
 
 from lexiscope_engine.formats.files.compression import DAMAGE, decompressed
-from lexiscope_engine.formats.files.decoding import OnDisk, UnreadableError, check_size
+from lexiscope_engine.formats.files.decoding import UnreadableError, check_size
 from lexiscope_engine.progress import SILENT, Progress
 
 MAX_RATIO = 200
@@ -23,21 +23,21 @@ _BLOCK = 1 << 20
 _UNUSUAL = "is packed in an unusual way. Unpack it first."
 
 
-class Unheld(io.RawIOBase):
-    """A file that is open only during each read, since macOS lets an app hold no more than 256."""
+class Seekable(io.RawIOBase):
+    """Bytes that are fetched a slice at a time, as `zipfile` needs them to read its list of members."""
 
-    def __init__(self, file: OnDisk) -> None:
-        self._file, self._at = file, 0
+    def __init__(self, size: int, fetch: Callable[[slice], bytes]) -> None:
+        self._size, self._fetch, self._at = size, fetch, 0
 
     def seekable(self) -> bool:
         return True
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        self._at = max(offset + (0, self._at, len(self._file))[whence], 0)
+        self._at = max(offset + (0, self._at, self._size)[whence], 0)
         return self._at
 
     def read(self, size: int = -1) -> bytes:
-        data = self._file[self._at : None if size < 0 else self._at + size]
+        data = self._fetch(slice(self._at, self._size if size < 0 else self._at + size))
         self._at += len(data)
         return data
 

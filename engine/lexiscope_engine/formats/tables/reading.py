@@ -16,6 +16,7 @@ from lexiscope_engine.formats.files.archives import open_zip
 from lexiscope_engine.formats.files.decoding import Decoded, UnreadableError, read_file
 from lexiscope_engine.formats.tables.extent import check_extent
 from lexiscope_engine.progress import SILENT, Progress
+from lexiscope_engine.text.annotated import Prose, blocks_of
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
@@ -77,7 +78,7 @@ def read_table(path: str | Path, header: bool | None = None, names: Collection[s
 
 
 def parse_table(
-    text: str | Iterable[str],
+    text: Prose,
     name: str = "The table",
     header: bool | None = None,
     names: Collection[str] = (),
@@ -88,7 +89,7 @@ def parse_table(
     `header` says whether the table has one; None guesses. `names` are columns that the caller expects, as
     `plain_name` spells them. They help to tell the header from a title.
     """
-    blocks = [text] if isinstance(text, str) else text
+    blocks = blocks_of(text)
     opening = "".join(block[: 1 << 20] for block in islice(blocks, 2))
     if not opening.strip(f"{_SEPARATORS} \r\n"):
         raise UnreadableError(name, "is empty.")

@@ -2,11 +2,10 @@
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from lexiscope.state.workspace import unused_name
 from lexiscope.views.base import View
 from lexiscope.widgets.basics import Label, button, column, icon_button, row
 from lexiscope.widgets.result_table import Column, ResultTable
-from lexiscope_engine.wording import counted
+from lexiscope_engine.wording import counted, unused_name
 
 
 class SelectionPanel(QWidget):

@@ -14,19 +14,11 @@ from lexiscope_engine.formats.documents.report import ImportReport
 from lexiscope_engine.formats.files.decoding import Decoded, OnDisk
 from lexiscope_engine.formats.tables.reading import Table, lines_of
 from lexiscope_engine.progress import Progress
-from lexiscope_engine.text.annotated import Annotated
-
-Prose: TypeAlias = str | Iterable[str]
-"""Running text. A long one comes in blocks."""
-Content: TypeAlias = Prose | Annotated
+from lexiscope_engine.text.annotated import Annotated, Content, Prose, blocks_of
 
 _SHORT, _OPENING = 1 << 20, 8000
 _LINES_AT_ONCE = 100
 _WORD = re.compile(r"[^\W_]")
-
-
-def blocks_of(text: Prose) -> Iterable[str]:
-    return [text] if isinstance(text, str) else text
 
 
 def has_words(text: Content) -> bool:

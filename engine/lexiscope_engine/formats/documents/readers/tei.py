@@ -10,10 +10,10 @@ import regex
 from lexiscope_engine.formats.documents.options import Aside
 from lexiscope_engine.formats.documents.readers.elements import find_all, tag_of, words_in
 from lexiscope_engine.formats.documents.readers.html import LINE, PARAGRAPH, lay_out
-from lexiscope_engine.formats.documents.readers.parts import Content, OpenFile, Part, Text, side_file
+from lexiscope_engine.formats.documents.readers.parts import OpenFile, Part, Text, side_file
 from lexiscope_engine.formats.documents.readers.tei_header import described
 from lexiscope_engine.formats.documents.readers.tokens import Sentences, at_stops, remembered, spaced
-from lexiscope_engine.text.annotated import Annotated, Token
+from lexiscope_engine.text.annotated import Annotated, Content, Token
 
 EDITIONS = ("TEI", "TEI.2", "bncDoc")
 SIDE_FILES = ("teiCorpus", "listPerson", "listOrg", "taxonomy")
