@@ -18,6 +18,7 @@ AllowSkipFiles off
 !define MUI_UNICON "${ICON}"
 !define MUI_DIRECTORYPAGE_TEXT_TOP "Lexiscope will be installed for you alone, in the folder below. \
     It needs no administrator and no network."
+!define MUI_WELCOMEFINISHPAGE_BITMAP "finish.bmp"
 !define MUI_FINISHPAGE_TEXT "Lexiscope is in the Start menu, and .lexi files now open with it."
 !define MUI_FINISHPAGE_RUN
 !define MUI_FINISHPAGE_RUN_FUNCTION Open
