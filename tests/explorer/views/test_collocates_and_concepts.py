@@ -98,7 +98,7 @@ def test_a_list_is_one_line_whose_points_open_their_sentences(story, tmp_path):
     assert {each.document.year < 1950 for each in panel.lines.sentences.passages} == {False}
     save_figure(panel.figure, tmp_path / "course.svg")
     drawing = (tmp_path / "course.svg").read_text("utf-8")
-    assert all(text in drawing for text in ("farma + farmb", "mouse", "95% over texts"))
+    assert all(text in drawing for text in ("farma + farmb", "mouse", "are 95% intervals"))
 
     story.type("Compare with", "muose")
     story.settle()

@@ -193,8 +193,8 @@ class CourseFigure(Plot):
             not np.isnan(point.low) for each in found for point in each.points if not np.isnan(point.cosine)
         }
         parts = {
-            f"{'Bands' if self._dated else 'Bars'}: 95% over {many}": True in banded,
-            f"Hollow: under {FEWEST_DOCUMENTS} {'' if True in banded else many}".strip(): False in banded,
+            f"{'Bands' if self._dated else 'Bars'} are 95% intervals": True in banded,
+            f"Hollow: under {FEWEST_DOCUMENTS} {many}": False in banded,
             "Dashes: before and after": self._dated and found.event and any(each.test for each in found),
         }
         return ". ".join(part for part, shown in parts.items() if shown)

@@ -8,7 +8,6 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
-    QFont,
     QFontMetricsF,
     QKeyEvent,
     QMouseEvent,
@@ -56,7 +55,7 @@ def about_intervals(told: SensesBySlice) -> str:
     if len(told.found) == 1:
         return "No senses stand clearly apart."
     thin = any(math.isnan(row.low) and not math.isnan(row.share) for row in told.shares)
-    return f"95% intervals over {many}." + f" Hollow: under {FEWEST_DOCUMENTS} {many}." * thin
+    return "Bars are 95% intervals." + f" Hollow: under {FEWEST_DOCUMENTS} {many}." * thin
 
 
 class _Point(NamedTuple):
@@ -66,7 +65,7 @@ class _Point(NamedTuple):
 
 
 class SenseFigure(Drawing):
-    """On screen a table is its key. An export gets a title and a key of its own."""
+    """On screen a table is its key. An export gets a key of its own."""
 
     point_chosen = Signal(int, int)
     """A sense's number, and a slice."""
@@ -121,16 +120,10 @@ class SenseFigure(Drawing):
         return f"Senses of “{told.found.word}” in {told.slicing.corpus.name}{among}"
 
     @property
-    def _bold(self) -> QFont:
-        font = QFont(self.font())
-        font.setBold(True)
-        return font
-
-    @property
     def _title_box(self) -> QRectF:
         room = QRectF(self._line / 2, self._line / 3, self.width() - self._line, 0)
         room.setHeight(
-            QFontMetricsF(self._bold).boundingRect(room, Qt.TextFlag.TextWordWrap, self._title).height()
+            QFontMetricsF(self.font()).boundingRect(room, Qt.TextFlag.TextWordWrap, self._title).height()
         )
         return room
 
@@ -162,11 +155,10 @@ class SenseFigure(Drawing):
             return
         line, colours, title = self._line, theme.colours, self._title_box
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(self.font())
         if theme.legends:
-            painter.setFont(self._bold)
             painter.setPen(colours.text)
             painter.drawText(title, Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextDontClip, self._title)
-        painter.setFont(self.font())
         for sense in told.found if theme.legends else ():
             box = QRectF(title.left(), title.bottom() + (sense.number - 0.8) * line, title.width(), line)
             middle = QPointF(box.left() + 0.9 * line, box.center().y())

@@ -32,8 +32,10 @@ class TypicalSentences(PassageList):
         self.set_passages([each for some in sentences for each in some], "No slice uses this word.", headings)
 
     def trail(self, number: int) -> str:
-        source = html.escape(short(source_of(self.passages[number].document), 60))
-        return f" <small style='color:{theme.colours.muted}'>{source}</small>"
+        document = self.passages[number].document
+        if (source := source_of(document)) == document.label and document.year is None:
+            return ""  # Its link says as much.
+        return f" <small style='color:{theme.colours.muted}'>{html.escape(short(source, 60))}</small>"
 
     def table(self) -> tuple[list[str], list[list[object]]]:
         header, rows = super().table()
