@@ -138,7 +138,7 @@ def test_a_corpus_in_another_language_is_asked_for_axes_of_its_own(ui, small, sm
     corpus = replace(small, options=replace(small.options, language="French"))
     ui.load([corpus], [replace(small_svd, corpus=corpus)], view="axes")
     for way in ("across", "up"):
-        assert "preset axes are English" in ui.settle().panel.message
+        assert "lacks the English words" in ui.settle().panel.message
         ui.click(f"Make the axis that runs {way}…")
         ui.type(ui.find("Name", ui.dialog), way, enter=False)
         ui.type("Definition", "war : peace", enter=False)

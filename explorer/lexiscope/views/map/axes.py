@@ -25,6 +25,7 @@ from lexiscope_engine.analysis.maps.word_map import Words
 from lexiscope_engine.analysis.words.word_lists import look_up, split_words
 from lexiscope_engine.compute.arrays import Floats
 from lexiscope_engine.embedding import Embedding
+from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.paragraphs.maps import about_association, about_axis, association_figures
 from lexiscope_engine.paragraphs.models import about_model
 from lexiscope_engine.progress import Progress
@@ -51,6 +52,15 @@ class _Chart:
 
 def _points(model: Embedding, axes: list[Axis], chosen: Words) -> Floats:
     return chosen.cosines(model, np.array([axis.direction for axis in axes])).T
+
+
+def _suits(model: Embedding, preset: str) -> bool:
+    """A corpus in another language may hold a few English words, which would make an axis of nothing."""
+    try:
+        make_axis(model, preset, preset_axes()[preset])
+    except LexiscopeError:
+        return False
+    return model.corpus is None or model.corpus.options.language == "English"
 
 
 def _notes(axes: list[Axis]) -> str:
@@ -166,11 +176,10 @@ class AxesView(View):
             fill(box, {name: short(name, 12) for name in definitions} | {"": "New axis…"}, name)
         self._groups.setVisible(settings["testing"])
         self.scope.offer(not settings["testing"])
-        foreign = model.corpus is not None and model.corpus.options.language != "English"
         for way, name in zip(self._boxes, names, strict=True):
-            if foreign and name in preset_axes():
+            if name in preset_axes() and not _suits(model, name):
                 action = f"Make the axis that runs {way}…", partial(self._edit, way, new=True)
-                self.panel.explain("The preset axes are English. Make two from your own words.", action)
+                self.panel.explain(f"This model lacks the English words of “{name}”.", action)
                 return
         if settings["testing"]:
             draw = partial(_test, groups=[settings["first"], settings["second"]])
