@@ -88,11 +88,13 @@ def test_a_project_refers_to_english_and_does_not_store_it(sampled, tmp_path, ca
         assert "toad" in capsys.readouterr().out
 
 
-def test_english_can_be_scored_beside_the_users_models(sampled):
-    view = sampled.open("models")
-    assert list(view.chosen_models()) == ["SVD"]
-    sampled.pick("Model", "english")
+def test_english_is_scored_beside_a_lone_model_and_whenever_it_is_chosen(sampled):
+    view, workspace = sampled.open("models"), sampled.workspace
     assert list(view.chosen_models()) == ["SVD", "english"]
+    workspace.add_model(replace(workspace.model, name="Other"))
+    assert list(view.chosen_models()) == ["SVD", "Other"]
+    sampled.pick("Model", "english")
+    assert list(view.chosen_models()) == ["SVD", "Other", "english"]
 
 
 def test_a_dropped_series_opens_in_change(ui, tmp_path):
