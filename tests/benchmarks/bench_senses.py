@@ -2,8 +2,8 @@
 
     python tests/benchmarks/bench_senses.py DWUG_FOLDER [--background CORPUS.txt] [--encoder NAME]
 
-uses.csv has the columns id, word, sense (-1 if unknown) and text. The method was developed on SemCor
-and Senseval, but it was revised, and its bars were set, with half of DWUG EN in view.
+uses.csv has the columns id, word, sense (-1 if unknown), year and text. The method was chosen on FrameNet,
+Senseval and ELTeC, but was tried six times on half of DWUG EN along the way.
 """
 
 import argparse
@@ -29,7 +29,7 @@ def main():
     arguments = parser.parse_args()
     with (arguments.folder / "uses.csv").open(encoding="utf-8", newline="") as file:
         uses = list(csv.DictReader(file))
-    texts = [(Document(use["id"]), use["text"]) for use in uses]
+    texts = [(Document(use["id"], int(use["year"])), use["text"]) for use in uses]
     if arguments.background:
         lines = arguments.background.read_text("utf-8").splitlines(keepends=True)
         texts += [(Document(f"line {at}"), "".join(lines[at : at + 50])) for at in range(0, len(lines), 50)]

@@ -1,10 +1,10 @@
 """How a word's senses were found in a corpus, corrected and counted."""
 
-from lexiscope_engine.analysis.change.sense_contrast import SHARED_STAND_INS, least_separation
+from lexiscope_engine.analysis.change.sense_count import MOST_SENSES, most_likeness
 from lexiscope_engine.analysis.change.senses import COLLOCATE_REACH, WordSenses
 from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS, Slicing
-from lexiscope_engine.analysis.change.word_uses import CONSTRUCTION_WEIGHT, ENCODED, STUDIED, Uses
-from lexiscope_engine.analysis.senses.induction import NEAREST_USES
+from lexiscope_engine.analysis.change.word_uses import ENCODED, STUDIED, Uses
+from lexiscope_engine.analysis.senses.induction import NEAREST_SHARE
 from lexiscope_engine.curation.selecting import about_conditions
 from lexiscope_engine.paragraphs.change import about_use_vectors
 from lexiscope_engine.paragraphs.senses import about_encoder
@@ -26,21 +26,25 @@ def about_finding(uses: Uses, vectors_told: bool = False) -> str:
             "other words. Only these uses were counted."
         )
     else:
-        whitened = "partly whitened the topic, " * uses.borrowed
         vectors = "" if vectors_told and not uses.space.model else f"{about_use_vectors(uses.space)} "
-        drawn = (
-            f"{vectors}To find senses, we drew up to "
-            f"{STUDIED:,} uses of a word without regard to their dates, {whitened}and "
-            f"weighted the construction by {CONSTRUCTION_WEIGHT}."
+        guessed = (
+            " We added the sum of its sentence’s words in the vectors “english”, and a small network’s guess "
+            "at the word from that sentence."
         )
-    usual = " and as the parts kept to the word’s usual topic" * uses.borrowed
-    graph = f" or by spectral clustering of each use’s {NEAREST_USES} nearest" * uses.borrowed
+        drawn = (
+            f"{vectors}To find senses, we drew up to {STUDIED:,} uses of a word without regard to their "
+            "dates, from dated documents if these had enough."
+            f"{guessed * uses.sense_space.guessed} Each part of a use’s vector was partly whitened."
+        )
+    halves = (
+        " Failing that, we kept the two clusters of spherical k-means if they lay apart and had different "
+        "stand-ins."
+    )
     return (
-        f"{drawn} We split them in two or three by spherical k-means [compare Schütze (1998)]{graph}, and "
-        "the parts again, as long as the mean cosine within the parts, less that between them, was at least "
-        f"{least_separation(uses)} times its square root (more for further splits and for few uses). The "
-        f"difference was discounted as far as the same {SHARED_STAND_INS} words could stand in for the "
-        f"parts{usual}. Every use then went to the nearest sense. "
+        f"{drawn} We split the uses into up to {MOST_SENSES} senses by spectral clustering of each one’s "
+        f"nearest {NEAREST_SHARE:.0%} [compare Schütze (1998)], keeping the finest split in which the cosine "
+        f"between any two senses was under {most_likeness(uses)} (less for more than two, and leaving out "
+        f"the construction).{halves * (not uses.borrowed)} Every use then went to the nearest sense. "
         "A sense’s stand-ins are the words "
         "whose mean use lies nearest to its own [compare Khodak et al. (2018)], and its collocates have the "
         f"highest local mutual information within {COLLOCATE_REACH} words."

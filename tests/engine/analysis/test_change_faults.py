@@ -96,13 +96,15 @@ def test_copies_footers_and_paragraphs_change_nothing(fault):
         ("{law} guest {law}.", "{sea} Guest {sea}.", "fixed phrase or name"),
         ("{law} guest {law}.", "{sea} guest Jones {sea}.", "fixed phrase or name"),
         ("{law} guest {law}.", "{sea} paying guest {sea}.", "fixed phrase or name"),
+        ("{law} guest {law}.", "{sea} {number}th guest {sea}.", "fixed phrase or name"),
+        ("{law} guest {law}.", "Guest, {sea} {sea}.", "fixed phrase or name"),
     ],
 )
 def test_a_change_is_given_its_kind(early, late, kind):
     def sentence(number, words):
         topics = {"law": "law", "sea": "sea", "either": ("law", "sea")[number % 2]}
         return (late if number >= 50 else early).format(
-            **{name: words(topic) for name, topic in topics.items()}
+            number=number, **{name: words(topic) for name, topic in topics.items()}
         )
 
     assert ranked(with_guest(sentence))["guest"].kind == kind

@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 from lexiscope.commands import main
-from lexiscope_engine.analysis.change import saving, series
+from lexiscope_engine.analysis.change import cloze, saving, series
 from lexiscope_engine.analysis.change.corrections import Corrections, DamagedCorrectionsError
-from lexiscope_engine.analysis.change.sense_contrast import shared_fit
+from lexiscope_engine.analysis.change.sense_count import by_meaning, shared_fit
 from lexiscope_engine.analysis.change.sense_shares import sense_shares, share_over_witnesses
 from lexiscope_engine.analysis.change.senses import find_senses, inherited
-from lexiscope_engine.analysis.change.slices import slice_corpus
-from lexiscope_engine.analysis.senses.induction import induce, separation, spectral_axes
+from lexiscope_engine.analysis.change.slices import slice_corpus, unsliced
+from lexiscope_engine.analysis.senses.induction import likeness, mean_cosines, separation, spectral_axes
 from lexiscope_engine.compute.arrays import unit_length
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.errors import LexiscopeError, NotEnoughMemoryError
@@ -52,20 +52,61 @@ def test_senses_owe_nothing_to_the_dates(mouse):
     assert find_senses(undated, "mouse").labels.tolist() == mouse.labels.tolist()
 
 
+def test_undated_documents_are_background_to_enough_dated_uses(monkeypatch):
+    monkeypatch.setattr("lexiscope_engine.analysis.change.word_uses._FEWEST_DATED", 20)
+    corpus = toy_history()
+    documents = (replace(each, year=each.year if each.year < 1950 else None) for each in corpus.documents)
+    found = find_senses(replace(corpus, documents=tuple(documents)), "mouse")
+    assert (len(found), len(found.labels)) == (1, corpus.counts[corpus.word_id("mouse")])
+
+
 @pytest.mark.parametrize("count", [1, 2, 3, 4])
 def test_as_many_clusters_are_found_as_were_planted(count):
     random = np.random.default_rng(count)
     truth = random.integers(count, size=300)
     vectors = unit_length(random.normal(size=(count, 60))[truth] + 1.2 * random.normal(size=(300, 60)))
-    labels = induce(vectors, np.arange(300), 0.16)
+    labels = by_meaning(vectors, vectors, np.arange(300))
     assert labels.max() + 1 == count == len(set(zip(labels, truth, strict=True)))
 
 
-def test_clusters_without_contrast_are_one_sense():
+def test_clusters_of_one_meaning_are_one_sense():
     random = np.random.default_rng(0)
     vectors = unit_length(np.eye(20)[np.arange(100) % 2] + 0.1 * random.normal(size=(100, 20)))
-    assert induce(vectors, np.arange(100), 0.16).max() == 1
-    assert induce(vectors, np.arange(100), 0.16, contrast=lambda rows, parts: 0.1).max() == 0
+    assert by_meaning(vectors, vectors, np.arange(100)).max() == 1
+    assert by_meaning(vectors, unit_length(1 + random.normal(size=(100, 20))), np.arange(100)).max() == 0
+
+
+def test_likeness_is_the_cosine_of_the_true_means_however_noisy_the_uses():
+    labels, means = np.arange(1200) % 2, np.pad([[1, 0], [0.6, 0.8]], ((0, 0), (0, 400)))
+    vectors = means[labels] + np.random.default_rng(0).normal(size=(1200, 402))
+    assert likeness(mean_cosines(vectors, labels, np.arange(1200))) == pytest.approx(0.6, abs=0.1)
+
+
+def test_the_english_network_guesses_alike_for_frames_that_admit_the_same_words():
+    frames = (
+        "She poured him a cup of hot thing.",
+        "The waiter drank a glass of cold thing.",
+        "The army laid siege to the thing for a year.",
+        "Their troops had besieged the thing for months.",
+    )
+    corpus = Corpus.of_texts(*frames)
+    sentences = cloze.sentences_at(corpus.text, corpus.positions(corpus.word_id("thing")))
+    guesses = unit_length(cloze.cloze().guesses(sentences, cloze.gists_of(sentences)))
+    assert (guesses @ guesses.T - np.eye(4)).argmax(axis=1).tolist() == [1, 0, 3, 2]
+
+
+def test_an_english_text_of_a_few_pages_has_its_senses_parted():
+    river = "river stream water boat muddy reeds fishing willows flood shore ducks bridge"
+    money = "money loan cheque cashier deposit account savings mortgage credit interest funds cash"
+    random = np.random.default_rng(0)
+    texts = [
+        "The {} and the {} of the bank had {} or {}.".format(*random.choice(each.split(), 4, False))
+        for each in (river, money) * 30
+    ]
+    found = find_senses(Corpus.of_texts(*texts), "bank")
+    assert found.uses.sense_space.guessed
+    assert len(found) == len(set(zip(found.labels.tolist(), [0, 1] * 30, strict=True))) == 2
+    assert "small network" in about_word_senses(found, unsliced(found.uses.corpus))
 
 
 def test_stand_ins_are_shared_as_far_as_the_same_words_fit_both_senses():
@@ -84,8 +125,8 @@ def test_the_graph_of_nearest_uses_parts_two_rings_that_no_centres_can():
 def test_clusters_that_are_single_documents_are_no_senses():
     labels = np.arange(100) // 50
     vectors = np.eye(2)[labels]
-    assert separation(vectors, labels, labels) == 0
-    assert separation(vectors, labels, np.arange(100)) == pytest.approx(1 - 100**-0.75)
+    assert np.isnan(mean_cosines(vectors, labels, labels)).all()
+    assert separation(mean_cosines(vectors, labels, np.arange(100)), 100) == pytest.approx(1 - 100**-0.75)
 
 
 def test_shares_add_up_to_the_counts_of_each_slice(mouse):

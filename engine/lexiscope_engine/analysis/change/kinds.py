@@ -13,7 +13,7 @@ from lexiscope_engine.analysis.change.firmness import Bars
 from lexiscope_engine.analysis.change.stand_ins import StandIns
 from lexiscope_engine.analysis.change.testimony import Testimony
 from lexiscope_engine.analysis.change.usage import Usage
-from lexiscope_engine.analysis.change.use_vectors import ContextSpace
+from lexiscope_engine.analysis.change.use_vectors import ContextSpace, around
 from lexiscope_engine.analysis.change.word_test import Evidence, WordTest, enough
 from lexiscope_engine.compute.arrays import Bools, Floats, Ints
 from lexiscope_engine.compute.spill import page_out
@@ -30,6 +30,8 @@ _FEW, _MANY = 0.05, 0.3
 """The share of a side's uses that names or spellings, and that phrases, must have to explain anything."""
 _IN_PHRASE, _BOUND = 0.1, 40
 """A word makes a phrase with another if it is near this share of a side's uses, at so many times its rate."""
+_OPENING = 0.4
+"""A word that opens its sentence in this share of a side's uses is a greeting, or numbers a list."""
 _COMMONEST = 50
 
 
@@ -103,8 +105,7 @@ class Reader:
         corpus, yardstick = self.test.slicing.corpus, self.test.whole
         shares = heard.shares(split := self.test.slicing.splits[found.split])
         weights = (shares / np.bincount(heard.rows)).astype(np.float32)[:, heard.rows]
-        vectors = self.space.vectors(heard.positions)
-        own = vectors - self.test.backgrounds[heard.slices[heard.rows]]
+        own = self.space.vectors(heard.positions) - self.test.backgrounds[heard.slices[heard.rows]]
         sides = weights @ own
         # Each use is held against the change that other witnesses show, or it would seem typical by right.
         parts = (
@@ -119,8 +120,10 @@ class Reader:
             * (parts.sum(axis=0) - parts)[heard.rows]
         ).sum(axis=1)
         (lost, early), (gained, late) = _typical(-along, weights[::-1]), _typical(along, weights)
-        means = [_mean(vectors, each) for each in (weights[0] * early, weights[1] * late)]
-        before, after = (self.stand_ins.of(means[n], heard.word_id, 3, means[1 - n]) for n in (0, 1))
+        # Typical uses count for half. In the style of their own slice, any word of that style would fit them.
+        typical = np.array([_mean(own, each) for each in (weights[0] * early, weights[1] * late)])
+        means = (sides + typical) / 2 + self.test.backgrounds.mean(axis=0)
+        before, after = (self.stand_ins.of(mean, heard.word_id) for mean in means)
 
         def explains(uses: Bools, least: float = _FEW) -> bool:
             if (weights @ uses).max() < least:
@@ -134,7 +137,7 @@ class Reader:
                 return bool(shift < bars.shift or self.test.agreement(rest).z() < bars.z)
             return bool(left < _MOST)
 
-        neighbours = _neighbours(corpus.text, heard.positions)
+        neighbours = around(corpus.text, heard.positions, 2)
         company = _company(corpus, heard.word_id, neighbours, weights)
         if self._is_name(heard.positions, weights, explains):
             kind = Kind.PHRASE
@@ -142,9 +145,13 @@ class Reader:
             kind = Kind.SPELLING
         elif is_grammatical(corpus, heard.word_id):
             kind = Kind.GRAMMAR
-        elif self.formulaic[heard.word_id] or explains(self._in_phrases(heard, neighbours, weights), _MANY):
+        elif (
+            self.formulaic[heard.word_id]
+            or (weights @ (neighbours[:, NEIGHBOURS.index(-1)] < 0)).max() > _OPENING
+            or explains(self._in_phrases(heard, neighbours, weights), _MANY)
+        ):
             kind = Kind.PHRASE
-        elif by_topic:
+        elif by_topic or set(before) & set(after):  # What one word can stand in for is one sense.
             kind = Kind.TOPIC
         elif self.test.slicing.ordered and max(gained, lost) > 1.5 * min(gained, lost):
             kind = Kind.NEW if gained > lost else Kind.LOST
@@ -155,12 +162,10 @@ class Reader:
         )
 
     def _in_phrases(self, heard: Testimony, neighbours: Ints, weights: Floats) -> Bools:
-        """Return the uses beside a bound word, before a name as a title is, or in a curt sentence."""
+        """Return the uses beside a bound word or numeral, before a name as a title is, or in a curt line."""
         corpus, text = self.test.slicing.corpus, self.space.text
         sentences = text.sentence_of(heard.positions)
-        found = (
-            text.sentence_offsets[sentences + 1] - text.sentence_offsets[sentences] < SHORTEST_SENTENCE - 1
-        )
+        found = text.sentence_sizes(sentences) < SHORTEST_SENTENCE - 1
         if not self.nouns_are_capitalised:
             following = np.minimum(heard.positions + 1, len(text.tokens) - 1)
             judged, capital, _ = spelling_at(text, following)
@@ -170,6 +175,8 @@ class Reader:
             [np.bincount(places.ravel(), each.repeat(len(NEIGHBOURS))) for each in weights], axis=0
         )
         bound = (words >= 0) & (shares > np.maximum(_IN_PHRASE, _BOUND * corpus.counts[words] / corpus.size))
+        numerals = [word for word in words[words >= 0].tolist() if corpus.vocabulary[word][0].isdigit()]
+        found |= np.isin(neighbours[:, 1:3], numerals).any(axis=1)
         return np.asarray(found | np.isin(neighbours, words[bound]).any(axis=1))
 
     def _is_name(self, positions: Ints, weights: Floats, explains: Callable[[Bools], bool]) -> bool:
@@ -193,13 +200,6 @@ def _typical(along: Floats, weights: Floats) -> tuple[float, Bools]:
         for climb, share in zip(climbs, (_BEYOND, 1 - _FEWEST), strict=True)
     )
     return max(float(weights[1] @ (along > edge)) - (1 - _BEYOND), 0), along >= min(edge, lowest)
-
-
-def _neighbours(text: TokenisedText, positions: Ints) -> Ints:
-    """Return the two words before each use and the two after, or −1 beyond its sentence."""
-    sentences, places = text.sentence_of(positions)[:, None], positions[:, None] + np.array(NEIGHBOURS)
-    inside = (places >= text.sentence_offsets[sentences]) & (places < text.sentence_offsets[sentences + 1])
-    return np.where(inside, text.tokens.take(places, mode="clip"), -1)
 
 
 def _company(corpus: Corpus, word_id: int, neighbours: Ints, weights: Floats) -> Sequence[int]:

@@ -8,10 +8,17 @@ import numpy as np
 
 from lexiscope_engine.analysis.change.corrections import MOST_KEPT, Corrections
 from lexiscope_engine.analysis.change.kinds import is_grammatical
-from lexiscope_engine.analysis.change.sense_contrast import induced
+from lexiscope_engine.analysis.change.sense_count import induced
 from lexiscope_engine.analysis.change.stand_ins import stand_ins
 from lexiscope_engine.analysis.change.usage import is_spelt_as_word
-from lexiscope_engine.analysis.change.word_uses import Uses, around, keys_at, read_uses, without_repeats
+from lexiscope_engine.analysis.change.use_vectors import around
+from lexiscope_engine.analysis.change.word_uses import (
+    Uses,
+    keys_at,
+    read_uses,
+    suits_english,
+    without_repeats,
+)
 from lexiscope_engine.analysis.senses import induction
 from lexiscope_engine.analysis.texts.passages import Passage, passage, spread
 from lexiscope_engine.compute.arrays import Bools, Floats, Ints, top
@@ -29,7 +36,7 @@ SMALL_TEXT = 300_000
 _STAND_INS, _COLLOCATES, _NAMED_BY = 5, 5, 3000
 _ROUNDS_AFTER_A_CORRECTION = 3
 """Enough for like uses to follow. With more, k-means drifts back to its own split."""
-_SHORT_SENTENCE, _TRIED_WORDS = 6, 500
+_SHORT_SENTENCE = 6
 _PHRASE_SHARE = 0.6
 _FULL_VOCABULARY, _GRAMMATICAL_SHARE = 2000, 0.004
 """In any language, with a stop list or without, a word with such a share of the tokens is grammatical."""
@@ -93,7 +100,7 @@ class WordSenses:
         if not len(numbers):
             return numbers
         sentences = text.sentence_of(positions[numbers])
-        short = text.sentence_offsets[sentences + 1] - text.sentence_offsets[sentences] < _SHORT_SENTENCE
+        short = text.sentence_sizes(sentences) < _SHORT_SENTENCE
         ordered = numbers[np.lexsort((-self.clarity[numbers], short))]
         head = without_repeats(text, positions, ordered[: max(min(len(ordered) // 2, 500), 1)])
         firsts = head[np.sort(np.unique(text.document_of(positions[head]), return_index=True)[1])]
@@ -210,11 +217,7 @@ def _after(made: Corrections, step: str) -> Corrections:
 
 
 def _usual_lender(corpus: Corpus) -> Embedding | None:
-    text = corpus.text
-    if len(text.tokens) >= SMALL_TEXT or corpus.options.language != "English":
-        return None
-    common, model = text.vocabulary.words[:_TRIED_WORDS], english()
-    return model if sum(model.find(word) is not None for word in common) >= 0.8 * len(common) else None
+    return english() if len(corpus.text.tokens) < SMALL_TEXT and suits_english(corpus) else None
 
 
 def find_senses(
@@ -272,14 +275,16 @@ def _named(uses: Uses, labels: Ints, names: Sequence[str], progress: Progress) -
         uses.space.sums(uses.positions[some], labels[some], len(names)),
         np.bincount(labels[some], minlength=len(names)),
     )
-    senses, company = [], _collocates(uses, some, labels[some], len(names))
-    for number, name in enumerate(names):
-        others, words = int(sizes.sum() - sizes[number]), tuple[str, ...]()
-        if sizes[number]:
-            unlike = (sums.sum(axis=0) - sums[number]) / others if others else None
-            words = table.of(sums[number] / sizes[number], uses.word_id, _STAND_INS, unlike)
-        name = name or _phrase(uses, some[labels[some] == number], company[number])
-        name = name or ", ".join((words or company[number])[:2]) or f"sense {number + 1}"
+    senses, company = list[Sense](), _collocates(uses, some, labels[some], len(names))
+    fitting = [
+        table.of(total / n, uses.word_id, _STAND_INS) if n else ()
+        for total, n in zip(sums, sizes, strict=True)
+    ]
+    for number, (name, words) in enumerate(zip(names, fitting, strict=True)):
+        own = [word for word in words if sum(word in each[:2] for each in fitting) <= (word in words[:2])]
+        phrase = _phrase(uses, some[labels[some] == number], company[number])
+        name = name or phrase * all(phrase != each.name for each in senses)
+        name = name or ", ".join([*own, *company[number]][:2]) or f"sense {number + 1}"
         senses.append(Sense(number + 1, name, words, company[number], int((labels == number).sum())))
     return tuple(senses)
 

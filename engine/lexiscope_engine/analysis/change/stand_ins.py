@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lexiscope_engine.analysis.change.measures import whitening
 from lexiscope_engine.analysis.change.usage import is_spelt_as_word, sample_uses
-from lexiscope_engine.analysis.change.use_vectors import DIMENSIONS, context_space
+from lexiscope_engine.analysis.change.use_vectors import context_space
 from lexiscope_engine.compute.arrays import Floats, Ints, top, unit_length
 from lexiscope_engine.compute.memo import MEMO
 from lexiscope_engine.compute.parallel import in_threads, serial_blas, spans
@@ -40,13 +41,9 @@ class StandIns:
         """Return how well each of the `word_ids` could stand in for the uses that have this mean."""
         return np.asarray(self.means @ unit_length(self.place(mean)).astype(np.float32))
 
-    def of(self, mean: Floats, word_id: int, n: int = 3, unlike: Floats | None = None) -> tuple[str, ...]:
-        """Return the best stand-ins for some uses of a word, but for its own forms.
-
-        Given the mean of the word's other uses as `unlike`, words that would suit those as well give way.
-        """
-        aim = unit_length(self.place(mean)) - (0 if unlike is None else 0.3 * unit_length(self.place(unlike)))
-        fit = self.means @ aim.astype(np.float32)
+    def of(self, mean: Floats, word_id: int, n: int = 3) -> tuple[str, ...]:
+        """Return the best stand-ins for some uses of a word, but for its own forms."""
+        fit = self.cosines(mean)
         return _distinct(
             self.vocabulary[word_id], (self.vocabulary[each] for each in self.word_ids[top(fit, n + 12)]), n
         )
@@ -97,6 +94,5 @@ def _learn(corpus: Corpus, model: Embedding | None, progress: Progress) -> Stand
 
     means = np.concatenate(list(in_threads(average, spans(sizes, 30_000), progress, "Reading the words")))
     centre = means.sum(axis=0) / max(len(means), 1)
-    variances, axes = np.linalg.eigh((means - centre).T @ (means - centre))
-    whitening = (axes / np.sqrt(variances + variances.sum() / DIMENSIONS / 2 + 1e-9)).astype(np.float32)
-    return StandIns(corpus.vocabulary, ids, centre, whitening, unit_length((means - centre) @ whitening))
+    axes = whitening((means - centre).T @ (means - centre), 0.5).astype(np.float32)
+    return StandIns(corpus.vocabulary, ids, centre, axes, unit_length((means - centre) @ axes))

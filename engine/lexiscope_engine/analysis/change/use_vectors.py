@@ -78,6 +78,14 @@ class ContextSpace:
         return means
 
 
+def around(text: TokenisedText, positions: Ints, reach: int) -> Ints:
+    """Return a row of word ids for each use: its neighbours in the sentence, and -1 beyond its ends."""
+    places = positions[:, None] + np.delete(np.arange(-reach, reach + 1), reach)
+    starts, stops = text.sentence_bounds(positions[:, None])
+    inside = (places >= starts) & (places < stops)
+    return np.where(inside, text.tokens[places * inside], -1)
+
+
 def balanced(weights: Floats, strata: Ints, sides: Ints) -> Floats:
     """Rescale weights so that every side has the same mix of strata, as in Mantel and Haenszel's estimate.
 

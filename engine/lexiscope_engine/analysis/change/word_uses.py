@@ -5,38 +5,34 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from lexiscope_engine.analysis.change.kinds import is_grammatical
 from lexiscope_engine.analysis.change.second_opinion import encoded
-from lexiscope_engine.analysis.change.use_vectors import (
-    CONSTRUCTION_PART,
-    TOPIC_PART,
-    ContextSpace,
-    context_space,
-)
-from lexiscope_engine.compute.arrays import Floats, Ints, unit_length
-from lexiscope_engine.compute.memo import MEMO
+from lexiscope_engine.analysis.change.sense_vectors import SenseSpace
+from lexiscope_engine.analysis.change.use_vectors import ContextSpace, around, context_space
+from lexiscope_engine.compute.arrays import Floats, Ints
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.errors import LexiscopeError
+from lexiscope_engine.formats.vectors.english import english
 from lexiscope_engine.progress import Progress
 from lexiscope_engine.text.tokenised import TokenisedText
 
 STUDIED, ENCODED = 1500, 400
 """Senses are learned from so many uses. An encoder is slow, and reads no others."""
-CONSTRUCTION_WEIGHT = 0.75
-SHRINKAGE = 6
-"""In whitening borrowed topics, so many times their mean variance is added to each."""
-_ORDINARY_USES = 20_000
 KEY_DIGITS = 12
 _KEY_REACH, _FORMULA_REACH = 48, 5
 """In bytes, and in tokens."""
 _FEWEST_DOCUMENTS, _STRETCH = 10, 200
+_TRIED_WORDS, _CONCORDANCE_SHARE = 500, 0.015
+_FEWEST_DATED = 100
+"""Given so many uses in dated documents, undated ones are only background, with senses of their own."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Uses:
     corpus: Corpus
     word_id: int
-    space: ContextSpace
+    sense_space: SenseSpace
     encoder: str
     positions: Ints
     """Every use or, with an encoder, those that it read. A use's number is its place here."""
@@ -49,6 +45,10 @@ class Uses:
     @property
     def word(self) -> str:
         return self.corpus.vocabulary[self.word_id]
+
+    @property
+    def space(self) -> ContextSpace:
+        return self.sense_space.contexts
 
     @property
     def borrowed(self) -> bool:
@@ -70,15 +70,17 @@ class Uses:
         new = numbers[~np.isin(self.keys[numbers], self.keys[self.studied])]
         if not len(new):
             return self
-        vectors = np.vstack([self.vectors, _weighted(self.space, self.positions[new])])
+        vectors = np.vstack([self.vectors, self.sense_space.vectors(self.positions[new])])
         return replace(self, studied=np.append(self.studied, new), vectors=vectors)
 
     def cosines(self, directions: Floats, progress: Progress) -> Floats:
         """Return every use's cosine with each direction."""
         if self.encoder:
             return np.asarray(self.vectors[np.argsort(self.studied)] @ directions.T)
-        blocks = progress.blocks(len(self.positions), 20_000)
-        return np.concatenate([_weighted(self.space, self.positions[each]) @ directions.T for each in blocks])
+        blocks = progress.blocks(len(self.positions), 3000)
+        return np.concatenate(
+            [self.sense_space.vectors(self.positions[each]) @ directions.T for each in blocks]
+        )
 
 
 def read_uses(
@@ -91,7 +93,7 @@ def read_uses(
 ) -> Uses:
     """Study the uses with the lowest keys, and those with `wanted` keys. A repeated formula counts once.
 
-    Keys are as good as random, so the sample owes nothing to the dates or the order of the documents.
+    Keys are as good as random, so the sample owes nothing to what the dates are, or to the documents' order.
     """
     word_id = corpus.word_id(word)
     positions = corpus.positions(word_id, progress.part(0, 0.05))
@@ -100,32 +102,27 @@ def read_uses(
     space = context_space(corpus, progress.part(0.05, 0.2 if encoder else 1), model)
     keys = keys_at(corpus.text, positions)
     by_key = np.unique(keys, return_index=True)[1]
-    drawn = without_repeats(corpus.text, positions, by_key[: 10 * STUDIED])[: ENCODED if encoder else STUDIED]
+    dated = by_key[~np.isnan(corpus.years[corpus.text.document_of(positions[by_key])])]
+    pool = dated if len(dated) >= _FEWEST_DATED else by_key
+    drawn = without_repeats(corpus.text, positions, pool[: 10 * STUDIED])[: ENCODED if encoder else STUDIED]
     studied = by_key[np.isin(by_key, drawn) | np.isin(keys[by_key], list(wanted))]
+    # The network was not taught to guess function words.
+    guessed = not is_grammatical(corpus, word_id) and suits_english(corpus)
+    reader = SenseSpace(space, guessed, len(positions) >= _CONCORDANCE_SHARE * len(corpus.text.tokens))
     if not encoder:
-        return Uses(
-            corpus, word_id, space, "", positions, keys, studied, _weighted(space, positions[studied])
-        )
+        return Uses(corpus, word_id, reader, "", positions, keys, studied, reader.vectors(positions[studied]))
     vectors, read = encoded(corpus, positions[studied], encoder, progress.part(0.2, 1)), np.sort(studied)
     return Uses(
-        corpus, word_id, space, encoder, positions[read], keys[read], read.searchsorted(studied), vectors
+        corpus, word_id, reader, encoder, positions[read], keys[read], read.searchsorted(studied), vectors
     )
 
 
-def _weighted(space: ContextSpace, positions: Ints) -> Floats:
-    vectors = space.vectors(positions)
-    topics, constructions = vectors[:, TOPIC_PART], vectors[:, CONSTRUCTION_PART]
-    if space.model is not None:
-        topics = topics @ MEMO.get(space.text, (_whitening, space.model), lambda: _whitening(space))
-    return unit_length(np.hstack([unit_length(topics), CONSTRUCTION_WEIGHT * unit_length(constructions)]))
-
-
-def _whitening(space: ContextSpace) -> Floats:
-    """Damp the ways in which the uses of any word differ most, such as register: they part no senses."""
-    size = len(space.text.tokens)
-    topics = space.vectors(np.arange(0, size, -(-size // _ORDINARY_USES)))[:, TOPIC_PART]
-    variances, axes = np.linalg.eigh(np.cov(topics.T, bias=True))
-    return np.asarray(axes / np.sqrt(variances + SHRINKAGE * variances.mean() + 1e-9), np.float32)
+def suits_english(corpus: Corpus) -> bool:
+    """Say whether the built-in `english` knows a corpus's common words. Stems, say, it does not."""
+    if corpus.options.language != "English":
+        return False
+    common, model = corpus.text.vocabulary.words[:_TRIED_WORDS], english()
+    return sum(model.find(word) is not None for word in common) >= 0.8 * len(common)
 
 
 def keys_at(text: TokenisedText, positions: Ints) -> Ints:
@@ -136,14 +133,6 @@ def keys_at(text: TokenisedText, positions: Ints) -> Ints:
     for offset in range(-_KEY_REACH, _KEY_REACH):
         keys = (keys ^ text.data[np.clip(starts + offset, first, last)]) * np.uint64(0x100000001B3)
     return ((keys ^ keys >> np.uint64(32)) % np.uint64(16**KEY_DIGITS)).astype(np.int64)
-
-
-def around(text: TokenisedText, positions: Ints, reach: int) -> Ints:
-    """Return a row of word ids for each use: its neighbours in the sentence, and -1 beyond its ends."""
-    places = positions[:, None] + np.delete(np.arange(-reach, reach + 1), reach)
-    sentences = text.sentence_of(positions)[:, None]
-    inside = (places >= text.sentence_offsets[sentences]) & (places < text.sentence_offsets[sentences + 1])
-    return np.where(inside, text.tokens[places * inside], -1)
 
 
 def without_repeats(text: TokenisedText, positions: Ints, numbers: Ints) -> Ints:

@@ -1,25 +1,20 @@
-"""Sorting unit vectors of a word's uses into senses: they are split for as long as the parts stand apart."""
-
-from collections.abc import Callable
+"""Sorting unit vectors of a word's uses into clusters, and measuring how far apart the clusters lie."""
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from lexiscope_engine.compute.arrays import Floats, Ints, top, unit_length
-from lexiscope_engine.progress import SILENT, Progress
+from lexiscope_engine.compute.nearest import graph_of
 
-MOST_SENSES = 6
-"""As many are found at most. A user can make more."""
-FEWEST_USES, FEWEST_SOURCES, LEAST_SHARE = 8, 3, 0.04
+NEAREST_SHARE, _FEWEST_LINKS = 0.1, 10
+"""Each use is linked to this share of the others. With fewer, the graph would find turns of phrase."""
+FEWEST_SOURCES, LEAST_SHARE = 3, 0.04
 """What a sense needs in order to be found."""
-NEAREST_USES = 10
 _STARTS, _ROUNDS, _WALKS = 6, 30, 12
 _SETTLING = 2
 """Rounds of k-means after the graph has spoken. With more, it drifts back to its own split."""
 _LUCK, _AMPLE = 0.5, 200
 """k-means finds clusters even in noise, and the fewer the uses, the clearer they look."""
-_STEEPER = 1.35
-"""A third sense must be clearer than the second by this factor, or every turn of phrase would become one."""
 _EXAMPLE_SHARE = 0.08
 """A use that the user has placed pulls on its cluster as hard as this share of all the uses."""
 
@@ -66,10 +61,11 @@ def spectral_axes(vectors: Floats, count: int) -> Floats:
 
     k-means tends to part typical uses from vague ones. The graph parts those that keep to themselves.
     """
-    size, links, cosines = len(vectors), min(NEAREST_USES, len(vectors) - 1), vectors @ vectors.T
+    size, cosines = len(vectors), vectors @ vectors.T
     np.fill_diagonal(cosines, -2)
-    ends = np.argpartition(-cosines, links - 1, axis=1)[:, :links].ravel()
-    graph = csr_array((np.ones(len(ends)), ends, np.arange(size + 1) * links), (size, size))
+    links = np.arange(min(max(int(NEAREST_SHARE * size), _FEWEST_LINKS), size - 1))
+    ends = np.argsort(-cosines, axis=1)[:, links]
+    graph = graph_of(ends, np.tile((1 - links / len(links)) ** 2, (size, 1)))
     graph = graph + graph.T
     scale = graph.sum(axis=1)[:, None] ** -0.5
     graph = csr_array(graph * scale * scale.T)
@@ -82,78 +78,44 @@ def spectral_axes(vectors: Floats, count: int) -> Floats:
     return np.asarray(axes @ np.linalg.eigh(axes.T @ np.asarray(graph @ axes))[1][:, ::-1][:, :count])
 
 
-def _spectral_splits(vectors: Floats, counts: list[int]) -> list[Ints]:
-    """Return the graph's split into each number of parts, settled so that centres can stand for them."""
-    axes = spectral_axes(vectors, max(counts))
-    splits = (partition(unit_length(axes[:, :count]), count) for count in counts)
+def spectral_splits(vectors: Floats, most: int) -> list[Ints]:
+    """Return the graph's splits into `most` parts and fewer, settled so that centres can stand for them."""
+    axes = spectral_axes(vectors, most)
+    splits = (partition(unit_length(axes[:, :count]), count) for count in range(most, 1, -1))
     return [by_size(k_means(vectors, each, rounds=_SETTLING)) for each in splits]
 
 
-def separation(vectors: Floats, labels: Ints, sources: Ints) -> float:
-    """Return (w − b − luck) / √w, where w is the mean cosine within clusters, and b that between them.
+def mean_cosines(vectors: Floats, labels: Ints, sources: Ints) -> Floats:
+    """Return the mean cosine of a use in each cluster with a use in each, or NaN if one has too few sources.
 
-    The root lets the loose uses of a word with many senses be judged beside the tight ones of a formula.
     Pairs from one source are left out: they share its names and subject, whatever the word means in them.
     """
     sources, count = np.unique(sources, return_inverse=True)[1], int(labels.max()) + 1
     ones, width = np.ones(len(vectors)), int(sources.max()) + 1
     cells = csr_array((ones, (labels * width + sources, np.arange(len(ones)))), (count * width, len(ones)))
     sums = (cells @ np.column_stack([vectors, ones])).reshape(count, width, -1)
-    if count < 2 or np.count_nonzero(sums[..., -1], axis=1).min() < FEWEST_SOURCES:
-        return 0.0
+    if np.count_nonzero(sums[..., -1], axis=1).min() < FEWEST_SOURCES:
+        return np.full((count, count), np.nan)
 
     def across_sources(part: Floats) -> Floats:
         return np.asarray(part.sum(axis=1) @ part.sum(axis=1).T - np.einsum("asd,bsd->ab", part, part))
 
-    cosines = across_sources(sums[..., :-1]) / across_sources(sums[..., -1:])
-    within, between = np.diag(cosines).mean(), cosines[np.triu_indices(count, 1)].mean()
-    luck = _LUCK * count / min(len(vectors), _AMPLE) ** 0.75
-    return float((within - between - luck) / np.sqrt(max(within, 0.05)))
+    return np.asarray(across_sources(sums[..., :-1]) / across_sources(sums[..., -1:]))
 
 
-def induce(
-    vectors: Floats,
-    sources: Ints,
-    least: float,
-    progress: Progress = SILENT,
-    contrast: Callable[[Ints, Ints], float] = lambda rows, parts: 1.0,
-    spectral: bool = False,
-) -> Ints:
-    """Return the sense of each use, the commonest first.
+def likeness(cosines: Floats) -> float:
+    """Return the cosine of the two nearest clusters' means, as it would be with endless uses."""
+    lengths = np.sqrt(np.maximum(np.diag(cosines), 1e-3))
+    return float((cosines / np.outer(lengths, lengths))[np.triu_indices(len(cosines), 1)].max())
 
-    A split of some rows stands if its parts' `separation`, times their `contrast`, is at least `least`.
-    Splits come from k-means and, if `spectral`, from the graph of nearest uses too.
+
+def separation(cosines: Floats, uses: int) -> float:
+    """Return (w − b − luck) / √w, where w is the mean cosine within two clusters, and b that between them.
+
+    The root lets the loose uses of a word with many senses be judged beside the tight ones of a formula.
     """
-    labels: Ints = np.zeros(len(vectors), np.intp)
-    fewest = max(FEWEST_USES, LEAST_SHARE * len(vectors))
-
-    def apart(rows: Ints, parts: Ints) -> float:
-        if not parts.any() or np.bincount(parts).min() < fewest:
-            return -1
-        return separation(vectors[rows], parts, sources[rows]) * contrast(rows, parts)
-
-    waiting = [0]
-    while waiting and (room := MOST_SENSES - int(labels.max())) > 1:
-        progress.check()
-        rows = np.flatnonzero(labels == (sense := waiting.pop(0)))
-        # Halves of three like-sized senses are mixtures, and may not stand apart where thirds do.
-        counts = [count for count in (2, 3) if count <= min(room, len(rows) / fewest)]
-        splits = [partition(vectors[rows], count) for count in counts]
-        splits += _spectral_splits(vectors[rows], counts) if spectral and counts else []
-        scores = [apart(rows, parts) for parts in splits]
-        if scores and max(scores) >= (least * _STEEPER if labels.any() else least):
-            parts = splits[int(np.argmax(scores))]
-            labels[rows] = np.where(parts > 0, labels.max() + parts, sense)
-            waiting += np.unique(labels[rows]).tolist()
-    while True:
-        labels = by_size(labels)
-        pairs = [(a, b) for b in range(labels.max() + 1) for a in range(b)]
-        both = [np.flatnonzero(np.isin(labels, pair)) for pair in pairs]
-        scores = [apart(rows, by_size(labels[rows])) for rows in both]
-        if min(scores, default=least) >= least / _STEEPER:
-            return labels
-        kept, merged = pairs[int(np.argmin(scores))]
-        labels = np.where(labels == merged, kept, labels)
+    within, luck = np.diag(cosines).mean(), 2 * _LUCK / min(uses, _AMPLE) ** 0.75
+    return float((within - cosines[0, 1] - luck) / np.sqrt(max(within, 0.05)))
 
 
 def by_size(labels: Ints) -> Ints:
