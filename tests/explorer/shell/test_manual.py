@@ -7,7 +7,8 @@ from lexiscope.dialogs.manual import page_html
 from lexiscope_resources import MANUAL
 
 FOR_DEVELOPERS = {
-    f"{name}.md" for name in ("architecture", "building", "built-in-lessons", "performance", "projects")
+    f"{name}.md"
+    for name in ("accuracy", "architecture", "building", "built-in-lessons", "performance", "projects")
 }
 PAGES = [*MANUAL.glob("*.md"), *MANUAL.parent.glob("*.md")]
 

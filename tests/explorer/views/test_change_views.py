@@ -25,7 +25,7 @@ def names(view):
 def test_the_ranking_leads_from_a_word_to_its_sentences_and_its_story(century):
     view = century.view
     assert view.summary.text().startswith(
-        "1 of 102 tested words changed, 1 of them in sense. The evidence is counted by 100 texts."
+        "1 of 102 tested words changed, 1 of them in sense. The evidence comes from 100 texts."
     )
     header, rows = view.words.table()
     assert dict(zip(header, rows[0], strict=True)).items() >= {("Word", "mouse"), ("Verdict", "changed")}
@@ -151,7 +151,7 @@ def test_each_check_takes_one_click(century):
 
 def test_the_unit_and_the_control_are_chosen_on_the_page_and_told_in_the_paragraph(century):
     century.pick("One witness", "Editor")
-    assert "counted by 4 editors" in century.settle().summary.text()
+    assert "comes from 4 editors" in century.settle().summary.text()
     assert century.view.summary.text().startswith("No word can be tested")
     century.pick("One witness", "Document")
     century.type("Periods", "1900-1959, 1960-1999")

@@ -169,7 +169,7 @@ def by_verdict(ranking: Ranking, name: str, progress: Progress) -> RankedRows:
 
 def _summary(ranking: Ranking) -> str:
     slicing, changed = ranking.slicing, ranking.tally()[Verdict.CHANGED]
-    evidence = f"The evidence is counted by {slicing.about_witnesses}"
+    evidence = f"The evidence comes from {slicing.about_witnesses}"
     if not len(ranking.tested):
         advice = "Choose fewer slices or another kind of witness, or add documents."
         return f"No word can be tested. {MEANINGS[Verdict.TOO_LITTLE]} {evidence}. {advice}"
