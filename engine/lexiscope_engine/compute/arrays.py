@@ -24,6 +24,11 @@ def top(scores: Floats | Ints, n: int) -> Ints:
     return best[np.argsort(-scores[best], kind="stable")[:n]]
 
 
+def evenly(items: Ints, n: int) -> Ints:
+    """Return at most `n` of the items, evenly spaced, so that a sample covers them all."""
+    return items if len(items) <= n else items[np.linspace(0, len(items) - 1, n).round().astype(int)]
+
+
 def unit_length(vectors: Floats) -> Floats:
     """Scale a vector, or each row of a matrix, to length 1. Zero vectors stay zero."""
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)

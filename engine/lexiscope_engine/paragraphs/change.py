@@ -7,7 +7,7 @@ from lexiscope_engine.analysis.change.ranking import Change, Ranking, Verdict
 from lexiscope_engine.analysis.change.scores import BAR, FALSE_DISCOVERY_RATE
 from lexiscope_engine.analysis.change.second_opinion import PERMUTATIONS, USES, ContextualChange
 from lexiscope_engine.analysis.change.series import ANCHORS, Series
-from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS, Slicing
+from lexiscope_engine.analysis.change.slices import FEWEST_WITNESSES, Slicing
 from lexiscope_engine.analysis.change.usage import FEWEST_USES
 from lexiscope_engine.analysis.change.use_vectors import REACH, ContextSpace
 from lexiscope_engine.curation.witnesses import DOCUMENT, TEXT
@@ -64,7 +64,7 @@ def about_test(ranking: Ranking) -> str:
     return (
         f"{about_use_vectors(ranking.reader.space)} A repeated sentence counted "
         f"once. We tested the {counted(len(ranking.tested), 'word')} with at least {FEWEST_USES} uses and "
-        f"{FEWEST_DOCUMENTS} witnesses on each side of {split} against the reshuffling of witnesses "
+        f"{FEWEST_WITNESSES} witnesses on each side of {split} against the reshuffling of witnesses "
         "[Mantel (1967)]; p came from a gamma curve with the statistic’s exact permutation moments. A word "
         f"had to pass a {FALSE_DISCOVERY_RATE:.0%} false discovery rate [Benjamini and Hochberg (1995)], and "
         f"its mean use had to shift {BAR} robust standard deviation more than those of words with as much "

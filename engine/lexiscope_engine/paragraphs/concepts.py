@@ -3,7 +3,7 @@
 Each follows the sentences on the corpus and its slices.
 """
 
-from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS, Slicing
+from lexiscope_engine.analysis.change.slices import FEWEST_WITNESSES, Slicing
 from lexiscope_engine.analysis.discourse.a_la_carte import FITTED_USES, FITTED_WORDS, WINDOW
 from lexiscope_engine.analysis.discourse.collocates import fewest_meetings
 from lexiscope_engine.analysis.discourse.concepts import Concept
@@ -31,7 +31,7 @@ def about_collocates(slicing: Slicing, word: str, span: Span, sort: str = "logdi
 def about_keywords(slicing: Slicing, one_source: bool = False, sort: str = "likelihood") -> str:
     one, many = slicing.witnesses().noun
     lone = (
-        f" In slices of {FEWEST_DOCUMENTS} or more {many}, we left out words with "
+        f" In slices of {FEWEST_WITNESSES} or more {many}, we left out words with "
         f"over half their uses from one {one}."
     )
     return (
@@ -76,7 +76,7 @@ def about_courses(found: Courses) -> str:
         f"mean cosine with {concepts}.{held} The mean’s length was corrected for noise [after Green, Hobbs, "
         "Avila, Rodriguez, Spirling and Stewart (2025)]. The 95% intervals are Student’s, from a jackknife "
         f"that leaves out one {one}{lots} at a time, with the vectors held fixed. They need "
-        f"{FEWEST_DOCUMENTS} {many}."
+        f"{FEWEST_WITNESSES} {many}."
     )
     if found.suggested:
         return (

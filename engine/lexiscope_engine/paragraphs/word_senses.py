@@ -2,7 +2,7 @@
 
 from lexiscope_engine.analysis.change.sense_count import MOST_SENSES, most_likeness
 from lexiscope_engine.analysis.change.senses import COLLOCATE_REACH, WordSenses
-from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS, Slicing
+from lexiscope_engine.analysis.change.slices import FEWEST_WITNESSES, Slicing
 from lexiscope_engine.analysis.change.word_uses import ENCODED, STUDIED, Uses
 from lexiscope_engine.analysis.senses.induction import NEAREST_SHARE
 from lexiscope_engine.curation.selecting import about_conditions
@@ -70,6 +70,6 @@ def about_shares(slicing: Slicing, among: str = "") -> str:
     unheld = f" The shares do not hold {slicing.control} constant." * bool(slicing.control)
     return (
         f"Shares have 95% intervals after Wilson (1927), with the sample size reduced by a jackknife over "
-        f"{many} [compare Korn and Graubard (1998)], where {FEWEST_DOCUMENTS} or more use the word. The "
+        f"{many} [compare Korn and Graubard (1998)], where {FEWEST_WITNESSES} or more use the word. The "
         f"intervals take the senses as given.{limited}{unheld}"
     )

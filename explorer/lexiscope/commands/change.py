@@ -9,7 +9,7 @@ from lexiscope.commands.models import open_model
 from lexiscope.commands.output import print_table
 from lexiscope.commands.slicing import add_slicing, names_in, read_slicing
 from lexiscope_engine.analysis.change.ranking import Change, rank_change
-from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS, Slicing
+from lexiscope_engine.analysis.change.slices import FEWEST_WITNESSES, Slicing
 from lexiscope_engine.analysis.change.usage import FEWEST_USES
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.formats import vectors
@@ -51,7 +51,7 @@ def run(arguments: Namespace, progress: Progress) -> None:
     progress.notice(f"The evidence is counted by {slicing.about_witnesses}.")
     if not len(ranking.tested):
         progress.notice(
-            f"No word has {FEWEST_USES} uses from {FEWEST_DOCUMENTS} witnesses on each side. "
+            f"No word has {FEWEST_USES} uses from {FEWEST_WITNESSES} witnesses on each side. "
             "Choose fewer slices, or count every document as a witness with --unit document."
         )
     rows = ranking.rows_of(word_ids, progress.part(1, 1)) if words else ranking

@@ -16,9 +16,10 @@ from lexiscope.widgets.result_table import Cell, Column, ResultTable
 from lexiscope.widgets.sparkline import Sparkline
 from lexiscope_engine.analysis.texts.concordance import Concordance, concordance
 from lexiscope_engine.analysis.texts.frequency import Frequency, frequency
-from lexiscope_engine.analysis.texts.passages import Passage, examples, spread
+from lexiscope_engine.analysis.texts.passages import Passage, examples
 from lexiscope_engine.analysis.words.neighbours import Neighbour, neighbours
 from lexiscope_engine.analysis.words.wordnet import RELATIONS, relations
+from lexiscope_engine.compute.arrays import evenly
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.errors import LexiscopeError, UnknownWordError
@@ -70,7 +71,7 @@ def _profile(model: Embedding | None, corpus: Corpus | None, word: str, progress
 
 
 def _of_phrase(typed: str, found: Concordance) -> _Profile:
-    passages = [found.passage(match, 8) for match in spread(np.arange(len(found)), 24)]
+    passages = [found.passage(match, 8) for match in evenly(np.arange(len(found)), 24)]
     why = f"Found {counted(len(found), 'time')}. It is not counted as one word, so it has no neighbours."
     return _Profile(typed, [], [], why, None, passages, "")
 

@@ -10,6 +10,7 @@ from lexiscope_engine.analysis.change.slices import Slicing
 from lexiscope_engine.compute.arrays import Bools, Floats, Ints
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.progress import SILENT, Progress
+from lexiscope_engine.text.tokenised import tally
 from lexiscope_engine.text.vocabulary import Vocabulary
 
 BANDS = (40, 80, 160, 320, 640, 1280, 5120)
@@ -27,7 +28,7 @@ def planted(slicing: Slicing, pairs: Ints, seed: int) -> Slicing:
         later = slicing.labels[corpus.text.document_of(positions)] >= len(slicing) // 2
         tokens[positions[later & (random.random(len(positions)) < 0.5)]] = partner
     # Kernels size their arrays by these counts, and check no bounds.
-    vocabulary = Vocabulary(corpus.vocabulary.words, np.bincount(tokens, minlength=len(corpus.vocabulary)))
+    vocabulary = Vocabulary(corpus.vocabulary.words, tally(tokens, len(corpus.vocabulary)))
     text = replace(corpus.text, tokens=tokens, vocabulary=vocabulary)
     return replace(slicing, corpus=replace(corpus, text=text))
 

@@ -36,8 +36,7 @@ from lexiscope_engine.analysis.change.usage import (
 )
 from lexiscope_engine.analysis.change.use_vectors import DIMENSIONS, ContextSpace, context_space
 from lexiscope_engine.analysis.change.word_test import Evidence, WordTest
-from lexiscope_engine.analysis.texts.passages import spread
-from lexiscope_engine.compute.arrays import Bools, Floats, Ints, top
+from lexiscope_engine.compute.arrays import Bools, Floats, Ints, evenly, top
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.progress import SILENT, Progress
 
@@ -263,7 +262,7 @@ def rank_change(slicing: Slicing, progress: Progress = SILENT, model: Embedding 
     space = context_space(slicing.corpus, progress.part(0.03, 0.3), model)
     word_ids = np.flatnonzero(usage.testable.any(axis=1))
     table = stand_ins(slicing.corpus, progress.part(0.3, 0.38), model)
-    test = _prepare(spread(word_ids, _YARDSTICK_WORDS), usage, space, table, progress.part(0.38, 0.46))
+    test = _prepare(evenly(word_ids, _YARDSTICK_WORDS), usage, space, table, progress.part(0.38, 0.46))
     evidence: list[Evidence] = hear(word_ids, usage, space, test, progress.part(0.46, 0.8), "Testing words")
     figures = figures_of(word_ids, evidence, len(usage.uses))
     is_word, nouns_are_capitalised = _spellings(usage, progress)
@@ -286,7 +285,7 @@ def _prepare(
     splits, backgrounds = usage.slicing.splits, space.backgrounds(usage.slicing)
 
     def read(heard: Testimony) -> tuple[Floats, Floats]:
-        weights, some = heard.weights, spread(np.arange(len(heard.weights)), _YARDSTICK_ROWS)
+        weights, some = heard.weights, evenly(np.arange(len(heard.weights)), _YARDSTICK_ROWS)
         shares = heard.shares(heard.evenest(splits))
         departures = (heard.means[some] - weights @ heard.means / weights.sum()) * np.sqrt(
             weights[some, None]

@@ -9,12 +9,12 @@ from lexiscope_engine.analysis.change.kinds import is_grammatical
 from lexiscope_engine.analysis.change.permutation import false_discovery_rates
 from lexiscope_engine.analysis.change.ranking import Verdict
 from lexiscope_engine.analysis.change.scores import FALSE_DISCOVERY_RATE
-from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS, Slicing
+from lexiscope_engine.analysis.change.slices import FEWEST_WITNESSES, Slicing
 from lexiscope_engine.analysis.change.usage import FEWEST_USES
 from lexiscope_engine.analysis.senses.encoders import locate
 from lexiscope_engine.analysis.senses.readings import REACH, at_layer, read_uses, use_in
-from lexiscope_engine.analysis.texts.passages import passage, spread
-from lexiscope_engine.compute.arrays import Bools, Floats, Ints, places_among_equals, unit_length
+from lexiscope_engine.analysis.texts.passages import passage
+from lexiscope_engine.compute.arrays import Bools, Floats, Ints, evenly, places_among_equals, unit_length
 from lexiscope_engine.compute.memo import MEMO
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.curation.repeats import SHORTEST_SENTENCE
@@ -80,7 +80,7 @@ def encoded(corpus: Corpus, positions: Ints, encoder: str, progress: Progress = 
         return at_layer(read_uses(encoder, uses, part), _LAST_LAYER)
 
     def reference() -> tuple[Floats, Floats]:
-        words = spread(_content_words(corpus, corpus.counts, 5), _REFERENCE_USES).tolist()
+        words = evenly(_content_words(corpus, corpus.counts, 5), _REFERENCE_USES).tolist()
         each, random = -(-_REFERENCE_USES // len(words)), np.random.default_rng(0)
         drawn = np.concatenate([random.permutation(corpus.positions(word))[:each] for word in words])
         vectors = read(drawn, progress.part(0, 0))
@@ -149,7 +149,7 @@ def _measure(
         enough = [
             at
             for at, among in zip(drawn, counts, strict=True)
-            if len(at) >= min(n, FEWEST_USES) and among >= FEWEST_DOCUMENTS
+            if len(at) >= min(n, FEWEST_USES) and among >= FEWEST_WITNESSES
         ]
         if len(enough) > 1:
             positions = np.concatenate(enough)
@@ -182,9 +182,9 @@ def _usual_drift(slicing: Slicing, encoder: str, progress: Progress) -> float:
 
     When the style of a whole corpus moves, nearly every word differs by more than chance.
     """
-    uses = max(_CONTROL_USES // len(slicing), FEWEST_DOCUMENTS)
+    uses = max(_CONTROL_USES // len(slicing), FEWEST_WITNESSES)
     second_most = np.sort([each.counts for each in slicing.slices], axis=0)[-2]
-    words = spread(_content_words(slicing.corpus, second_most, FEWEST_USES), _CONTROLS).tolist()
+    words = evenly(_content_words(slicing.corpus, second_most, FEWEST_USES), _CONTROLS).tolist()
     controls = _measure(words, slicing, encoder, uses, progress)
     lower, upper = np.percentile(
         [each.excess for each in controls if each.excess is not None] or [0], [25, 75]

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from lexiscope_engine.analysis.change.senses import WordSenses
-from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS, Slicing, unsliced
+from lexiscope_engine.analysis.change.slices import FEWEST_WITNESSES, Slicing, unsliced
 from lexiscope_engine.compute.arrays import Floats, Ints
 from lexiscope_engine.compute.statistics import Z, wilson
 from lexiscope_engine.corpus import Corpus
@@ -68,7 +68,7 @@ def share_over_witnesses(counts: Floats, sizes: Floats) -> tuple[float, float, f
     """
     total = float(sizes.sum())
     share = float(counts.sum()) / total if total else np.nan
-    if len(sizes) < FEWEST_DOCUMENTS:
+    if len(sizes) < FEWEST_WITNESSES:
         return share, np.nan, np.nan
     variance = float(((counts - share * sizes) ** 2 / (total * (total - sizes))).sum())
     equal_witnesses = total**2 / float(sizes @ sizes)

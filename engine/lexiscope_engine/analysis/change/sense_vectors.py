@@ -36,7 +36,7 @@ class SenseSpace:
     contexts: ContextSpace
     guessed: bool
     concordance: bool
-    """Whether the text is little but one word's sentences. Its gists then differ by sense, and stay as they are."""
+    """Whether the text is little but one word's sentences. Its gists then tell senses, and are kept."""
 
     def vectors(self, positions: Ints) -> Floats:
         parts = zip(WEIGHTS, self._whitened(positions), strict=False)

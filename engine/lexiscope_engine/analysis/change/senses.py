@@ -20,8 +20,8 @@ from lexiscope_engine.analysis.change.word_uses import (
     without_repeats,
 )
 from lexiscope_engine.analysis.senses import induction
-from lexiscope_engine.analysis.texts.passages import Passage, passage, spread
-from lexiscope_engine.compute.arrays import Bools, Floats, Ints, top
+from lexiscope_engine.analysis.texts.passages import Passage, passage
+from lexiscope_engine.compute.arrays import Bools, Floats, Ints, evenly, top
 from lexiscope_engine.compute.parallel import serial_blas
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.embedding import Embedding
@@ -270,7 +270,7 @@ def inherited(corpus: Corpus, word: str, offered: Iterable[Corrections]) -> Corr
 
 def _named(uses: Uses, labels: Ints, names: Sequence[str], progress: Progress) -> tuple[Sense, ...]:
     corpus, table = uses.corpus, stand_ins(uses.corpus, progress, uses.space.model)
-    some = without_repeats(corpus.text, uses.positions, spread(np.argsort(uses.keys), _NAMED_BY))
+    some = without_repeats(corpus.text, uses.positions, evenly(np.argsort(uses.keys), _NAMED_BY))
     sums, sizes = (
         uses.space.sums(uses.positions[some], labels[some], len(names)),
         np.bincount(labels[some], minlength=len(names)),

@@ -12,14 +12,13 @@ from lexiscope_engine.compute.memo import MEMO
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.curation.editing import join
 from lexiscope_engine.curation.fields import field_named, values_named
-from lexiscope_engine.curation.fields import grouping_fields as grouping_fields
 from lexiscope_engine.curation.periods import Ends, Period, check_count, periods_for, timeline
 from lexiscope_engine.curation.witnesses import DOCUMENT, TEXT, Witnesses, usual_unit, witnesses
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.progress import SILENT, Progress
 from lexiscope_engine.wording import counted, unused_name
 
-FEWEST_DOCUMENTS = 5
+FEWEST_WITNESSES = 5
 """A word is tested only if this many witnesses use it on each side of the comparison."""
 THIN_TOKENS = 50_000
 """Below this, only a few hundred words have enough uses to be tested."""
@@ -204,7 +203,7 @@ def weakness(tokens: int, documents: int) -> str:
     """Return why a slice is too thin to rely on, or nothing."""
     if not tokens:
         return "no text"
-    if documents < FEWEST_DOCUMENTS:
+    if documents < FEWEST_WITNESSES:
         return f"only {counted(documents, 'document')}"
     return f"only {counted(tokens, 'token')}" if tokens < THIN_TOKENS else ""
 

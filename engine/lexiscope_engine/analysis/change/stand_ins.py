@@ -79,7 +79,7 @@ def _learn(corpus: Corpus, model: Embedding | None, progress: Progress) -> Stand
         context_space(corpus, progress.part(0, 0), model),
         corpus.select(np.arange(len(corpus.documents))),
     )
-    ids = top(whole.counts.astype(float), MOST_WORDS)
+    ids = top(whole.counts, MOST_WORDS)
     ids = ids[(whole.counts[ids] >= min(FEWEST_USES, whole.counts.max())) & is_spelt_as_word(corpus, ids)]
     everywhere = np.zeros(len(corpus.documents), np.int64)
     offsets, positions = sample_uses(

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS
+from lexiscope_engine.analysis.change.slices import FEWEST_WITNESSES
 from lexiscope_engine.analysis.change.usage import Usage, sample_uses
 from lexiscope_engine.analysis.change.use_vectors import ContextSpace, balanced
 from lexiscope_engine.compute.arrays import Bools, Floats, Ints, places_among_equals
@@ -186,7 +186,7 @@ def _bundles(keys: Ints, word_id: int, usage: Usage) -> tuple[Ints, Ints]:
     _, firsts, witness = np.unique(keys[:, 1], return_index=True, return_inverse=True)
     by_slice, splits = np.bincount(keys[firsts, 2], minlength=len(usage.slicing)), usage.slicing.splits
     scarcer_side = np.minimum(splits @ by_slice, ~splits @ by_slice).max()
-    size = max(min(-(-len(keys) // MOST_ROWS), scarcer_side // FEWEST_DOCUMENTS, len(firsts) // 50), 1)
+    size = max(min(-(-len(keys) // MOST_ROWS), scarcer_side // FEWEST_WITNESSES, len(firsts) // 50), 1)
     random, homes = np.random.default_rng(word_id), keys[firsts, 0] * 64 + keys[firsts, 2]
     order = np.lexsort((random.random(len(homes)), homes))
     within, bundle = places_among_equals(homes[order]), np.empty_like(order)

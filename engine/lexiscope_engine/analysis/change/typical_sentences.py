@@ -5,8 +5,8 @@ import numpy as np
 from lexiscope_engine.analysis.change.slices import Slicing
 from lexiscope_engine.analysis.change.use_vectors import ContextSpace, context_space
 from lexiscope_engine.analysis.change.word_uses import without_repeats
-from lexiscope_engine.analysis.texts.passages import Passage, passage, spread
-from lexiscope_engine.compute.arrays import Floats, Ints, unit_length
+from lexiscope_engine.analysis.texts.passages import Passage, passage
+from lexiscope_engine.compute.arrays import Floats, Ints, evenly, unit_length
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.progress import SILENT, Progress
 
@@ -18,7 +18,7 @@ def _uses(slicing: Slicing, word: str, space: ContextSpace) -> list[tuple[Ints, 
     corpus = slicing.corpus
     positions = corpus.positions(corpus.word_id(word))
     labels = slicing.labels[corpus.text.document_of(positions)]
-    chosen = (spread(positions[labels == number], _MOST_USES) for number in range(len(slicing)))
+    chosen = (evenly(positions[labels == number], _MOST_USES) for number in range(len(slicing)))
     backgrounds = space.backgrounds(slicing)
     return [(some, space.vectors(some) - style) for some, style in zip(chosen, backgrounds, strict=True)]
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS, Slicing
+from lexiscope_engine.analysis.change.slices import FEWEST_WITNESSES, Slicing
 from lexiscope_engine.compute.arrays import Bools, Floats, Ints
 from lexiscope_engine.compute.kernels import kernel
 from lexiscope_engine.compute.parallel import spans
@@ -63,7 +63,7 @@ class Usage:
         uses, witnesses = self.distinct[common].astype(float), self.witnesses[common].astype(float)
         inside, outside = np.zeros((2, len(common), len(splits)), bool)
         for enough, side in ((inside, splits), (outside, ~splits)):
-            enough[common] = (uses @ side.T >= FEWEST_USES) & (witnesses @ side.T >= FEWEST_DOCUMENTS)
+            enough[common] = (uses @ side.T >= FEWEST_USES) & (witnesses @ side.T >= FEWEST_WITNESSES)
         return inside, outside
 
     @cached_property
@@ -121,7 +121,7 @@ class Usage:
     def _shortage(self, all_uses: Ints, uses: Ints, witnesses: Ints) -> str:
         slicing = self.slicing
         sides = np.stack([slicing.splits, ~slicing.splits], axis=1)
-        plenty = np.minimum(sides @ uses / FEWEST_USES, sides @ witnesses / FEWEST_DOCUMENTS)
+        plenty = np.minimum(sides @ uses / FEWEST_USES, sides @ witnesses / FEWEST_WITNESSES)
         split = int((plenty.min(axis=1) - 1e-9 * plenty.max(axis=1)).argmax())
         side = sides[split, plenty[split].argmin()]
         where = f"in {slicing.name_of(side)}"

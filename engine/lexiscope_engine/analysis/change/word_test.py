@@ -8,7 +8,7 @@ import numpy as np
 
 from lexiscope_engine.analysis.change.measures import Yardstick, distance, whitening
 from lexiscope_engine.analysis.change.permutation import centre, moments, sums_of, z_scores
-from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS, Slicing
+from lexiscope_engine.analysis.change.slices import FEWEST_WITNESSES, Slicing
 from lexiscope_engine.analysis.change.testimony import Testimony
 from lexiscope_engine.analysis.change.usage import FEWEST_USES
 from lexiscope_engine.analysis.change.use_vectors import CONSTRUCTION_PART, TOPIC_PART
@@ -140,7 +140,7 @@ def enough(heard: Testimony, splits: Bools) -> Bools:
         np.bincount(heard.slices[heard.rows], minlength=splits.shape[1]),
         np.stack([splits, ~splits]),
     )
-    plenty = (np.count_nonzero(sides @ present.T, axis=2) >= FEWEST_DOCUMENTS) & (
+    plenty = (np.count_nonzero(sides @ present.T, axis=2) >= FEWEST_WITNESSES) & (
         sides @ uses >= FEWEST_USES / 2
     )
     return np.asarray(plenty.all(axis=0))

@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexiscope_engine.analysis.texts.concordance import Concordance
-from lexiscope_engine.analysis.texts.passages import spread
-from lexiscope_engine.compute.arrays import Floats, Ints, top
+from lexiscope_engine.compute.arrays import Floats, Ints, evenly, top
 from lexiscope_engine.compute.kernels import kernel
 from lexiscope_engine.compute.memo import MEMO
 from lexiscope_engine.corpus import Corpus
@@ -91,7 +90,7 @@ def _fit(corpus: Corpus, model: Embedding, progress: Progress) -> ALaCarte:
             f"{model.name} has no vectors for the words of {corpus.name}. Choose another model."
         )
     uses = [
-        spread(corpus.positions(word, progress), FITTED_USES)
+        evenly(corpus.positions(word, progress), FITTED_USES)
         for word in progress.each("Fitting the transform", ids.tolist())
     ]
     starts, words = np.concatenate(uses), np.repeat(np.arange(len(ids)), list(map(len, uses)))

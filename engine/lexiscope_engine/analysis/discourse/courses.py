@@ -19,8 +19,7 @@ from lexiscope_engine.analysis.discourse.concepts import (
 )
 from lexiscope_engine.analysis.discourse.pooling import Difference, Point, Pooled
 from lexiscope_engine.analysis.texts.concordance import Concordance, concordance
-from lexiscope_engine.analysis.texts.passages import spread
-from lexiscope_engine.compute.arrays import Floats, top, unit_length
+from lexiscope_engine.compute.arrays import Floats, evenly, top, unit_length
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.curation.periods import Period, timeline
 from lexiscope_engine.embedding import Embedding
@@ -88,10 +87,10 @@ class Courses:
         if self.slicing is None or self.space is None or course.uses is None:
             raise LexiscopeError("Vectors alone have no sentences. Add the texts as a corpus.")
         inside = np.flatnonzero(self.slicing.labels[course.uses.documents] == number)
-        found = course.uses.take(spread(inside, _MOST_READ))
+        found = course.uses.take(evenly(inside, _MOST_READ))
         vectors = self.space.sums(found, np.arange(len(found)), len(found), progress).vectors
         scores = unit_length(vectors) @ course.concept.direction(self.space.model)
-        return found.take(spread(top(scores, len(scores)), n))
+        return found.take(evenly(top(scores, len(scores)), n))
 
 
 def track_concepts(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS
+from lexiscope_engine.analysis.change.slices import FEWEST_WITNESSES
 from lexiscope_engine.compute.arrays import Floats
 
 FEWEST_USES = 10
@@ -36,7 +36,7 @@ class Jackknife:
     @classmethod
     def of(cls, sums: Floats, sizes: Floats, directions: Floats) -> list["Jackknife | None"]:
         """Take the sum of each witness's uses. Return one for each direction, or None for too few uses."""
-        if np.count_nonzero(sizes) < FEWEST_DOCUMENTS or sizes.sum() < FEWEST_USES:
+        if np.count_nonzero(sizes) < FEWEST_WITNESSES or sizes.sum() < FEWEST_USES:
             return [None] * len(directions)
         cosines, lengths = _cosines(sums, sizes, directions), np.linalg.norm(directions, axis=1).tolist()
         return [

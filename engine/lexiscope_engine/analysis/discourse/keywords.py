@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS, Slicing
+from lexiscope_engine.analysis.change.slices import FEWEST_WITNESSES, Slicing
 from lexiscope_engine.analysis.discourse.association import log_likelihood, log_ratio
 from lexiscope_engine.compute.arrays import Bools, Floats, Ints
 from lexiscope_engine.counts.counting import document_counts
@@ -73,4 +73,4 @@ def sources(
     """
     table = csr_array((counts, (words, speakers)), shape=(size, int(speakers.max(initial=0)) + 1))
     lone = table.max(axis=1).toarray().ravel() > _LARGEST_SHARE * table.sum(axis=1)
-    return np.diff(table.indptr), lone & (len(np.unique(present)) >= FEWEST_DOCUMENTS)
+    return np.diff(table.indptr), lone & (len(np.unique(present)) >= FEWEST_WITNESSES)

@@ -10,10 +10,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lexiscope_engine.analysis.documents.weights import sentence_idf, text_vector
-from lexiscope_engine.analysis.texts.passages import spread
 from lexiscope_engine.analysis.texts.typed import Typed, read_typed
 from lexiscope_engine.analysis.words import wordnet
-from lexiscope_engine.compute.arrays import Floats, Ints, unit_length
+from lexiscope_engine.compute.arrays import Floats, Ints, evenly, unit_length
 from lexiscope_engine.compute.nearest import unit_rows
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.counts.weighting import term_frequency
@@ -120,7 +119,7 @@ def _cosines(embedding: Embedding, rows: Ints, others: Ints) -> Floats:
 def _unusually_close(embedding: Embedding, pairs: int) -> float:
     """Return a cosine that few pairs of words exceed. No fixed one would suit every model."""
     rarity = np.clip(1 / pairs, RARITY / 20, RARITY)  # Long texts have more pairs that are close by chance.
-    rows = spread(np.arange(min(len(embedding), 30_000)), 400)
+    rows = evenly(np.arange(min(len(embedding), 30_000)), 400)
     return float(np.quantile(_cosines(embedding, rows[::2], rows[1::2]), 1 - rarity))
 
 

@@ -11,9 +11,9 @@ from itertools import chain, pairwise
 import numpy as np
 
 from lexiscope_engine.analysis.documents.weights import sentence_idf
-from lexiscope_engine.analysis.texts.passages import Passage, passage, spread
+from lexiscope_engine.analysis.texts.passages import Passage, passage
 from lexiscope_engine.analysis.texts.typed import Typed, read_typed
-from lexiscope_engine.compute.arrays import Bools, Floats, Ints, top, unit_length
+from lexiscope_engine.compute.arrays import Bools, Floats, Ints, evenly, top, unit_length
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.counts.weighting import term_frequency
 from lexiscope_engine.errors import LexiscopeError
@@ -82,7 +82,7 @@ def _promise(corpus: Corpus, query: Ints, idf: Floats, length: int, progress: Pr
     words = words[np.argsort(corpus.counts[words], kind="stable")]
     affordable = max(int(np.searchsorted(np.cumsum(corpus.counts[words]), _MOST_POSITIONS)), 1)
     for word in progress.each("Searching", words[:affordable].tolist()):
-        positions = spread(corpus.positions(word), _MOST_POSITIONS)
+        positions = evenly(corpus.positions(word), _MOST_POSITIONS)
         credit(positions, idf[word])
         after = tokens[np.minimum(positions + 1, len(tokens) - 1)]
         for following in followers[word]:

@@ -7,8 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lexiscope_engine.analysis.projection import Projection, project
-from lexiscope_engine.analysis.texts.passages import spread
-from lexiscope_engine.compute.arrays import Floats, Ints, top
+from lexiscope_engine.compute.arrays import Floats, Ints, evenly, top
 from lexiscope_engine.compute.nearest import unit_rows
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.counts.counting import document_counts
@@ -62,7 +61,7 @@ def map_by_similarity(corpus: Corpus, layout: str = "tsne", progress: Progress =
         raise LexiscopeError(f"{corpus.name} is a single document. Add a folder or table of several texts.")
     counts = document_counts(corpus, 1, progress.part(0, 0.1))
     unit = csr_array(unit_rows(csr_array(tfidf(counts, progress=progress.part(0.1, 0.2)).T)))
-    drawn = spread(np.arange(len(corpus.selection)), MAX_MAPPED)
+    drawn = evenly(np.arange(len(corpus.selection)), MAX_MAPPED)
     projection = project(unit[drawn], layout, progress.part(0.2, 1))
     return DocumentMap(unit, counts.words, drawn, projection.points, projection)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexiscope_engine.compute.arrays import Ints
+from lexiscope_engine.compute.arrays import evenly
 from lexiscope_engine.corpus import Corpus, Document
 from lexiscope_engine.curation.witnesses import names_an_author
 
@@ -68,13 +68,8 @@ def source_of(document: Document) -> str:
     return ", ".join(filter(None, [next(authors, ""), document.label]))
 
 
-def spread(items: Ints, n: int) -> Ints:
-    """Return at most `n` of the items, evenly spaced, so that examples cover the whole corpus."""
-    return items if len(items) <= n else items[np.linspace(0, len(items) - 1, n).round().astype(int)]
-
-
 def examples(corpus: Corpus, word: str, n: int = 30, reach: int = 25) -> list[Passage]:
     """Return up to `n` uses of a word from across the corpus, earliest first."""
     positions = corpus.positions(corpus.word_id(word))
     by_year = np.argsort(corpus.years[corpus.text.document_of(positions)], kind="stable")
-    return [passage(corpus, [position], reach) for position in spread(positions[by_year], n)]
+    return [passage(corpus, [position], reach) for position in evenly(positions[by_year], n)]

@@ -4,9 +4,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lexiscope_engine.analysis.texts.concordance import Concordance
-from lexiscope_engine.analysis.texts.passages import Passage, passage, spread
+from lexiscope_engine.analysis.texts.passages import Passage, passage
 from lexiscope_engine.analysis.texts.windows import Span
-from lexiscope_engine.compute.arrays import Ints
+from lexiscope_engine.compute.arrays import Ints, evenly
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.counts.table import Counts
 from lexiscope_engine.counts.weighting import ppmi
@@ -30,11 +30,11 @@ def meetings(corpus: Corpus, word: int, context: int, window: int) -> Ints:
 
 def meeting_sentences(corpus: Corpus, word: int, context: int, window: int, n: int = 40) -> list[Passage]:
     """Return up to `n` of the `meetings`, from across the corpus."""
-    return [passage(corpus, pair, _REACH) for pair in spread(meetings(corpus, word, context, window), n)]
+    return [passage(corpus, pair, _REACH) for pair in evenly(meetings(corpus, word, context, window), n)]
 
 
 def sentences_within(corpus: Corpus, word: int, bounds: Ints, part: int, n: int = 40) -> list[Passage]:
     """Return up to `n` of a word's uses in one of the documents or passages that start at `bounds`."""
     positions = corpus.positions(word)
     start, stop = np.searchsorted(positions, bounds[part : part + 2])
-    return [passage(corpus, [position], _REACH) for position in spread(positions[start:stop], n)]
+    return [passage(corpus, [position], _REACH) for position in evenly(positions[start:stop], n)]

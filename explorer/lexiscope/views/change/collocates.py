@@ -17,8 +17,9 @@ from lexiscope.widgets.result_table import Column
 from lexiscope_engine.analysis.change.slices import Slicing
 from lexiscope_engine.analysis.discourse.collocates import MEASURES, Collocate, collocates
 from lexiscope_engine.analysis.texts.concordance import concordance
-from lexiscope_engine.analysis.texts.passages import Passage, passage, spread
+from lexiscope_engine.analysis.texts.passages import Passage, passage
 from lexiscope_engine.analysis.texts.windows import Span
+from lexiscope_engine.compute.arrays import evenly
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.paragraphs.concepts import about_collocates
 from lexiscope_engine.progress import Progress
@@ -94,7 +95,7 @@ class CollocatesPanel(QWidget):
                 passage(
                     part, [*range(found.starts[matches[each]], found.stops[matches[each]]), others[each]], 12
                 )
-                for each in spread(np.arange(len(matches)), SHOWN)
+                for each in evenly(np.arange(len(matches)), SHOWN)
             ]
 
         figures = (

@@ -20,7 +20,7 @@ from lexiscope.widgets.job_panel import JobPanel
 from lexiscope.widgets.result_table import Cell, Column, ResultTable
 from lexiscope.widgets.word_picker import WordPicker
 from lexiscope.widgets.wording import signed
-from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS
+from lexiscope_engine.analysis.change.slices import FEWEST_WITNESSES
 from lexiscope_engine.analysis.change.story import story
 from lexiscope_engine.analysis.discourse.concepts import Saved, split_lines
 from lexiscope_engine.analysis.discourse.courses import Courses, members, track_concepts, track_in_series
@@ -185,7 +185,7 @@ class ConceptsPanel(QWidget):
             for point, tokens in zip(each.points, found.slicing.tokens.tolist(), strict=True)
         ):
             many = found.slicing.witnesses().noun[1]
-            notes.append(f"A point needs {FEWEST_USES} uses, and its band {FEWEST_DOCUMENTS} {many}.")
+            notes.append(f"A point needs {FEWEST_USES} uses, and its band {FEWEST_WITNESSES} {many}.")
         notes += [
             "These words were picked for differing most, so there is no test. Type your own."
         ] * found.suggested

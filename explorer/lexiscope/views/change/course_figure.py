@@ -14,7 +14,7 @@ from lexiscope.widgets.plot import Plot
 from lexiscope.widgets.print_styles import SHAPES
 from lexiscope.widgets.theme import category, theme, tint
 from lexiscope.widgets.wording import short, signed
-from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS
+from lexiscope_engine.analysis.change.slices import FEWEST_WITNESSES
 from lexiscope_engine.analysis.discourse.courses import Course, Courses
 from lexiscope_engine.analysis.discourse.pooling import day_name
 from lexiscope_engine.compute.arrays import Floats
@@ -194,7 +194,7 @@ class CourseFigure(Plot):
         }
         parts = {
             f"{'Bands' if self._dated else 'Bars'} are 95% intervals": True in banded,
-            f"Hollow: under {FEWEST_DOCUMENTS} {many}": False in banded,
+            f"Hollow: under {FEWEST_WITNESSES} {many}": False in banded,
             "Dashes: before and after": self._dated and found.event and any(each.test for each in found),
         }
         return ". ".join(part for part, shown in parts.items() if shown)

@@ -14,7 +14,8 @@ from lexiscope.widgets.job_panel import JobPanel
 from lexiscope.widgets.result_table import Column
 from lexiscope_engine.analysis.change.slices import Slicing
 from lexiscope_engine.analysis.discourse.keywords import ORDERS, Keyword, keywords
-from lexiscope_engine.analysis.texts.passages import Passage, passage, spread
+from lexiscope_engine.analysis.texts.passages import Passage, passage
+from lexiscope_engine.compute.arrays import evenly
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.paragraphs.concepts import about_keywords
 from lexiscope_engine.progress import Progress
@@ -81,7 +82,7 @@ class KeywordsPanel(QWidget):
         def find(progress: Progress) -> list[Passage]:
             part = slicing.slices[place]
             positions = part.positions(part.vocabulary.ids[entry.word], progress)
-            return [passage(part, [position], 12) for position in spread(positions, SHOWN)]
+            return [passage(part, [position], 12) for position in evenly(positions, SHOWN)]
 
         figures = (
             f"{counted(entry.count, 'use')}, in {counted(entry.witnesses, *slicing.witnesses().noun)}; "

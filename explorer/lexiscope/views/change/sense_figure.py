@@ -26,7 +26,7 @@ from lexiscope.widgets.theme import category, theme, tint
 from lexiscope.widgets.word_map.shapes import unit_shape
 from lexiscope_engine.analysis.change.sense_shares import Share
 from lexiscope_engine.analysis.change.senses import Sense
-from lexiscope_engine.analysis.change.slices import FEWEST_DOCUMENTS
+from lexiscope_engine.analysis.change.slices import FEWEST_WITNESSES
 from lexiscope_engine.curation.selecting import Condition
 from lexiscope_engine.wording import counted
 
@@ -55,7 +55,7 @@ def about_intervals(told: SensesBySlice) -> str:
     if len(told.found) == 1:
         return "No senses stand clearly apart."
     thin = any(math.isnan(row.low) and not math.isnan(row.share) for row in told.shares)
-    return "Bars are 95% intervals." + f" Hollow: under {FEWEST_DOCUMENTS} {many}." * thin
+    return "Bars are 95% intervals." + f" Hollow: under {FEWEST_WITNESSES} {many}." * thin
 
 
 class _Point(NamedTuple):

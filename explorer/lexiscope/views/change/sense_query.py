@@ -10,10 +10,11 @@ from lexiscope.views.change.study import Study
 from lexiscope_engine.analysis.change.corrections import Corrections
 from lexiscope_engine.analysis.change.sense_shares import Share, sense_shares, slices_of
 from lexiscope_engine.analysis.change.senses import WordSenses, find_senses, inherited
-from lexiscope_engine.analysis.change.slices import Slicing, grouping_fields
+from lexiscope_engine.analysis.change.slices import Slicing
 from lexiscope_engine.analysis.senses.encoders import DEFAULT_ENCODER
 from lexiscope_engine.analysis.texts.passages import Passage
 from lexiscope_engine.compute.arrays import Ints
+from lexiscope_engine.curation.fields import grouping_fields
 from lexiscope_engine.curation.selecting import Condition, subcorpus
 from lexiscope_engine.progress import Progress
 

@@ -17,6 +17,7 @@ from lexiscope_engine.analysis.change.slices import PERIOD, Slicing
 from lexiscope_engine.analysis.change.usage import Usage, count_usage
 from lexiscope_engine.compute.parallel import Once
 from lexiscope_engine.corpus import Corpus
+from lexiscope_engine.curation.fields import grouping_fields
 from lexiscope_engine.curation.periods import Period, Timeline, check_count, timeline
 from lexiscope_engine.curation.witnesses import DOCUMENT, TEXT, usual_unit
 from lexiscope_engine.embedding import Embedding
@@ -175,7 +176,7 @@ def plan(request: Request, progress: Progress) -> Study:
     """Find the ways to slice, and slice in the one that is asked for."""
     progress.report("Slicing")
     study, corpus = Study(request), request.corpus
-    fields = slices.grouping_fields(corpus) if corpus else {}
+    fields = grouping_fields(corpus) if corpus else {}
     if corpus is not None:
         with suppress(LexiscopeError):
             study.timeline = timeline(corpus)
@@ -230,7 +231,7 @@ def _choose(study: Study, offered: list[str], usual: list[str]) -> None:
 def _hold(study: Study, slicing: Slicing, progress: Progress) -> None:
     """Offer the units and the controls that suit these slices, and apply those asked for."""
     request, corpus = study.request, slicing.corpus
-    fields = [name for name in slices.grouping_fields(corpus) if name != slicing.field]
+    fields = [name for name in grouping_fields(corpus) if name != slicing.field]
     study.units = list(
         dict.fromkeys([usual_unit(corpus, slicing.field, request.control), TEXT, DOCUMENT, *fields])
     )

@@ -16,7 +16,7 @@ from lexiscope.widgets.result_table import Cell, Column, ResultTable
 from lexiscope.widgets.theme import category, tint
 from lexiscope.widgets.wording import short, signed
 from lexiscope_engine.analysis.compare.evaluation import AnalogyScore, PairScore, Score
-from lexiscope_engine.analysis.texts.passages import spread
+from lexiscope_engine.compute.arrays import evenly
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.progress import Progress
 
@@ -102,7 +102,7 @@ class ScoreDetails(JobPanel):
         self._score, self._pairs = score, [item for item, _, _ in worst]
         self._arrange_for(label, score)
         self.plot.set_axis_titles(f"Rating in {short(test.title)}", f"Cosine in {short(label)}")
-        items = spread(np.flatnonzero(score.counted), _POINTS)
+        items = evenly(np.flatnonzero(score.counted), _POINTS)
         size = self.fontMetrics().height() / 3
         self._points.setData(np.asarray(test.ratings)[items], score.cosines[items], data=items, size=size)
         columns = [

@@ -19,8 +19,9 @@ from lexiscope.widgets.result_table import Cell, Column, ResultTable
 from lexiscope.widgets.word_picker import WordPicker
 from lexiscope_engine.analysis.discourse.breakdown import DECADE, MONTH, Tally, counts_by, in_group, sorted_by
 from lexiscope_engine.analysis.texts.concordance import Concordance, concordance
-from lexiscope_engine.analysis.texts.passages import source_of, spread
+from lexiscope_engine.analysis.texts.passages import source_of
 from lexiscope_engine.analysis.texts.windows import Span
+from lexiscope_engine.compute.arrays import evenly
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.curation.fields import DATE, NAME, YEAR
 from lexiscope_engine.errors import LexiscopeError
@@ -77,7 +78,7 @@ def _search(part: Corpus, query: str, settings: Json, progress: Progress) -> _Fo
         found = in_group(found, settings["counts"], tallies[group].value) if group else found
     if len(found) > MOST_LINES:
         summary += f"; {MOST_LINES:,} shown, evenly spread"
-    found, order = found.take(spread(np.arange(len(found)), MOST_LINES)), settings["order"]
+    found, order = found.take(evenly(np.arange(len(found)), MOST_LINES)), settings["order"]
     found = found.sorted(order) if order in ORDERS[1:] else sorted_by(found, DATE)
     found = sorted_by(found, order.removeprefix(_BY)) if order.startswith(_BY) else found
     return _Found(found, summary, forms, near, tallies, group)
