@@ -179,7 +179,8 @@ class Word2VecTrainer(Trainer):
         # Rounds are long enough that copying and merging cost little, yet short enough that the copies stay
         # alike and that a lane can be cancelled at once.
         work = (dimensions + 50) * recipe.window * (1 + recipe.negatives)
-        tokens = min(max(sampler.size // (60 * lanes), 2500), _longest_part(words), 500_000_000 // work)
+        rounds = 30 if self._cbow else 60  # A token moves CBOW’s vectors less.
+        tokens = min(max(sampler.size // (rounds * lanes), 2500), _longest_part(words), 500_000_000 // work)
         self._rounds = sampler.parts(lanes * tokens)
         self._lanes = Lanes(words, dimensions, lanes, sampler.longest(self._rounds * lanes))
         self.inputs, self.outputs = self._weights = self._lanes.matrices[:, :words]
