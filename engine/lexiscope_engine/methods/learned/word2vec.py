@@ -163,8 +163,8 @@ class Window(NamedTuple):
 
 
 def _longest_part(words: int) -> int:
-    """Return how many tokens a lane takes in a round, at most. Longer rounds copy less."""
-    return max(12_000, words // 5)
+    """Return how many tokens a lane takes in a round, at most. A round also runs through the vocabulary."""
+    return max(7000, words // 10)
 
 
 class Word2VecTrainer(Trainer):
