@@ -64,7 +64,7 @@ def test_the_paragraph_has_the_corpus_every_setting_the_seed_and_the_citations()
 
 def test_every_text_option_that_is_changed_changes_the_paragraph():
     usual = lx.TextOptions(phrases=True, lemmas=True)
-    corpus = lx.Corpus.of_texts("Die Brücke steht.")
+    corpus = lx.Corpus.of_texts("Die Brücke steht. שלום")
     others = {"numbers": "drop", "language": "German", "leave_out": "die", "spellings": "vnto=unto"}
     for name, value in usual.to_dict().items():
         other = (
