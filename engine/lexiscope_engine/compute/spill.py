@@ -11,6 +11,7 @@ import numpy as np
 import platformdirs
 from numpy.typing import NDArray
 
+from lexiscope_engine.compute.arrays import Ints
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.progress import Progress
 
@@ -106,6 +107,18 @@ def spilled(array: NDArray[T], progress: Progress) -> NDArray[T]:
             spool.append(array[block])
         return spool.array()
     return array
+
+
+def gather(array: NDArray[T], places: Ints) -> NDArray[T]:
+    """Return the items at scattered places, or the nearest that there are.
+
+    The system reads much of a spilled array around each, so that is given back a stretch at a time.
+    """
+    items, stretches = np.empty(places.shape, array.dtype), places // (4 * LARGE_BYTES // array.itemsize)
+    for stretch in np.unique(stretches):
+        items[stretches == stretch] = array.take(places[stretches == stretch], mode="clip")
+        page_out(array)
+    return items
 
 
 def page_out(*arrays: NDArray[Any]) -> None:

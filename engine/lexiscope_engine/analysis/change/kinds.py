@@ -16,7 +16,7 @@ from lexiscope_engine.analysis.change.usage import Usage
 from lexiscope_engine.analysis.change.use_vectors import ContextSpace, around
 from lexiscope_engine.analysis.change.word_test import Evidence, WordTest, enough
 from lexiscope_engine.compute.arrays import Bools, Floats, Ints
-from lexiscope_engine.compute.spill import page_out
+from lexiscope_engine.compute.spill import gather
 from lexiscope_engine.corpus import Corpus
 from lexiscope_engine.curation.repeats import SHORTEST_SENTENCE
 from lexiscope_engine.text.tokenised import TokenisedText
@@ -66,12 +66,9 @@ class Spelling(NamedTuple):
 
 
 def spelling_at(text: TokenisedText, positions: Ints) -> Spelling:
-    starts = text.starts[positions].astype(np.int64)
-    before, first, second, after = (
-        text.data.take(at, mode="clip")
-        for at in (starts - 1, starts, starts + 1, starts + text.lengths[positions])
-    )
-    page_out(text.starts, text.data, text.lengths)
+    starts = gather(text.starts, positions).astype(np.int64)
+    places = starts - 1, starts, starts + 1, starts + gather(text.lengths, positions)
+    before, first, second, after = gather(text.data, np.stack(places))
     inside = text.sentence_offsets[text.sentence_of(positions)] < positions
     return Spelling(
         inside & (before == ord(" ")), _capitals()[first, second], (after == ord(".")) | (after == ord("-"))
