@@ -102,10 +102,11 @@ class Stage(QWidget):
             if picture := self.scene.picture:
                 self.panel.run(lambda progress: decoded(picture), self._hang)
             return
-        if (key := str(self.slide.state.get("view"))) in PAGES:
-            PAGES[key].view_class()  # Importing now spares the turn in which the view is built.
+        page = (PAGES | SCENE_PAGES).get(str(self.slide.state.get("view")))
 
         def gather(progress: Progress) -> tuple[list[Corpus], list[Embedding]]:
+            if page:
+                page.view_class()  # Importing it may bring in SciPy, which would stall the window.
             if supplies is None:
                 return corpora, models
             if not supplies:

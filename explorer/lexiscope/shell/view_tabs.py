@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from lexiscope.shell.pages import window_pages
-from lexiscope.state.jobs import Jobs
+from lexiscope.state.jobs import Job, Jobs
 from lexiscope.state.workspace import Topic, Workspace
 from lexiscope.views import SCENE_PAGES
 from lexiscope.views.base import View
@@ -46,6 +46,7 @@ class ViewTabs(QWidget):
         head = column(self.tabs, frame("rule"), gap=0)
         pages = row(self.pages, scene, present, export, stretch=self.pages, gap=2)
         self.setLayout(column(head, pages, self._stack, stretch=self._stack))
+        self._importing: Job | None = None
         self._soon = QTimer(self, singleShot=True, interval=1)
         self._soon.timeout.connect(self._bring_forward)
         workspace.changed.connect(self._follow)
@@ -67,7 +68,7 @@ class ViewTabs(QWidget):
     @property
     def turning(self) -> bool:
         """Whether the current view has yet to be shown."""
-        return self._soon.isActive()
+        return self._importing is not None or self._soon.isActive()
 
     def export(self) -> None:
         open_export(self, exportables(self.current), partial(self._workspace.request, "methods"))
@@ -105,13 +106,18 @@ class ViewTabs(QWidget):
             self.tabs.setCurrentIndex(list(self._recent).index(tab))
             self.pages.setCurrentIndex(keys.index(self._key))
         if self._key not in self.views and self.isVisible():
-            self._pages[self._key].view_class()
-            self._soon.start()
+            page = self._pages[self._key]
+            self._importing = self._jobs.submit(lambda _: page.view_class(), ended=self._imported, owner=self)
         else:
             self._show_only(self.current)
 
+    def _imported(self, job: Job) -> None:
+        if job is self._importing:
+            self._importing = None
+            self._soon.start()
+
     def _bring_forward(self) -> None:
-        """Importing, building and first showing a view are each slow, so input gets a turn between them."""
+        """Building and first showing a view are each slow, so input gets a turn between them."""
         built, view = self._key in self.views, self.current
         if built:
             self._show_only(view)
