@@ -6,14 +6,10 @@ It needs a display: on a server, put `xvfb-run -a` in front.
 """
 
 import argparse
-import time
 from pathlib import Path
-
-import numpy as np
 
 from lexiscope.lessons.lesson import whole_course
 from lexiscope.lessons.presentation import Presentation
-from report import duration, row
 from watch import Watch, open_window
 
 
@@ -28,24 +24,19 @@ def main():
     screen.activateWindow()
     ui.until(lambda: screen.player.ready)
 
-    watch, moves = Watch(), []
+    watch, moves = Watch(), Watch()
     for number, scene in enumerate(scenes):
         for step in range(len(scene.steps) + 1):
-            started = time.perf_counter()
-            if number or step:
-                ui.press(screen, "PgDown")
-            ui.until(lambda: not screen.player.board.busy)
-            screen.repaint()
-            moves.append(time.perf_counter() - started)
+            with moves(f"scene {number + 1}, step {step + 1}"):
+                if number or step:
+                    ui.press(screen, "PgDown")
+                ui.until(lambda: not screen.player.board.busy)
+                screen.repaint()
             with watch(f"after scene {number + 1}"):
                 ui.until(lambda: screen.player.ready)
             if folder:
                 ui.screenshot(folder / f"scene-{number + 1:02}-{step + 1}.png", screen)
-    row(
-        "Moving to the next step or scene",
-        f"{duration(np.median(moves))} typically, {duration(max(moves))} at most",
-        goal="200 ms",
-    )
+    moves.report("Moving to the next step or scene")
     watch.report("Preparing the next scene")
     screen.close()
     ui.close()
