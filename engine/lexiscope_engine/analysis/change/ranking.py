@@ -37,6 +37,7 @@ from lexiscope_engine.analysis.change.usage import (
 from lexiscope_engine.analysis.change.use_vectors import DIMENSIONS, ContextSpace, context_space
 from lexiscope_engine.analysis.change.word_test import Evidence, WordTest
 from lexiscope_engine.compute.arrays import Bools, Floats, Ints, evenly, top
+from lexiscope_engine.compute.parallel import serial_blas
 from lexiscope_engine.embedding import Embedding
 from lexiscope_engine.progress import SILENT, Progress
 
@@ -294,9 +295,10 @@ def _prepare(
 
     found = hear(word_ids, usage, space, read, progress, "Measuring the drift", _YARDSTICK_USES)
     sides, departures = zip(*found or [(np.zeros((2, DIMENSIONS)),) * 2], strict=True)
-    return WordTest.of(
-        usage.slicing, backgrounds, np.array(sides), np.concatenate(departures), table.whitening
-    )
+    with serial_blas():
+        return WordTest.of(
+            usage.slicing, backgrounds, np.array(sides), np.concatenate(departures), table.whitening
+        )
 
 
 def _spellings(usage: Usage, progress: Progress) -> tuple[Bools, bool]:
