@@ -45,7 +45,7 @@ LEAVING = "Cancel", "Close", "Train", "Count again", "Save…", "Save"
 class Sweep(Monkey):
     def __init__(self, ui, word):
         super().__init__(ui, None, 0)
-        self.word = word
+        self.word, self.watch = word, Watch()
 
     def step(self, title, act, patience=PATIENCE):
         """Returns whether the work that it started came to an end."""
@@ -108,11 +108,12 @@ class Sweep(Monkey):
                 if dialog is not parent:
                     dialog.done(0)
             workspace.show(key)
-            workspace.choose(model)
+            workspace.choose(workspace.copy_of(model))  # An edit of the corpus replaces it.
             if not finished or workspace.word != word:
                 workspace.choose_word(word)
                 workspace.configure(key, **self.ui.view.defaults | settings)
-            self.step(f"{title}: back from {name}", lambda: None, 10) if not self.ui.quiet else None
+            if not self.ui.quiet:
+                self.step(f"{title}: back from {name}", lambda: None, 10)
 
     def _dialogs(self):
         return [
@@ -180,7 +181,6 @@ def main():
     ui = open_window()
     sweep, projects = Sweep(ui, arguments.word), ui.window.projects
     with sweep.loose():
-        sweep.watch = Watch()
         sweep.step("open", lambda: projects.open(arguments.project), 600)
         ui.workspace.choose_word(arguments.word)
         for part in arguments.only:
