@@ -11,6 +11,8 @@ from PySide6.QtGui import QCursor
 from lexiscope.state.jobs import Jobs
 
 _IDLE_SECONDS = 20
+_BUSY_OBJECTS = 200
+"""So many new ones show work that no job or pointer does, such as stepping through a lesson by keys."""
 
 
 def collect_all() -> None:
@@ -37,6 +39,8 @@ class Collector(QObject):
         self._last_activity = time.monotonic()
 
     def _collect(self) -> None:
+        if gc.get_count()[0] > _BUSY_OBJECTS:
+            self._note_activity()
         if self._last_activity and (pointer := QCursor.pos()) != self._pointer:
             self._pointer = pointer
             self._note_activity()
