@@ -99,7 +99,7 @@ class CollocatesPanel(QWidget):
             ]
 
         figures = (
-            f"{counted(entry.count, 'time')}, in {counted(entry.witnesses, *slicing.witnesses().noun)}"
+            f"{counted(entry.count, 'time')}, from {counted(entry.witnesses, *slicing.witnesses().noun)}"
             f"{', and mostly in one' * (entry.one_source and entry.witnesses > 1)}. "
             f"logDice {entry.logdice:.1f}; log-likelihood {entry.likelihood:,.1f}."
         )

@@ -23,9 +23,7 @@ from lexiscope_engine.wording import counted
 
 _FIGURES = {
     "count": Column("Count", "number", ",", "Its uses in the slice."),
-    "log_ratio": Column(
-        "Ratio", "number", ".1f", "Log ratio: 1 is twice as frequent as elsewhere, and 2 four times."
-    ),
+    "log_ratio": Column("Log ratio", "number", ".1f"),
     "likelihood": Column("G²", "number", ",.0f", "Log-likelihood: how strong the evidence is."),
 }
 
@@ -85,7 +83,7 @@ class KeywordsPanel(QWidget):
             return [passage(part, [position], 12) for position in evenly(positions, SHOWN)]
 
         figures = (
-            f"{counted(entry.count, 'use')}, in {counted(entry.witnesses, *slicing.witnesses().noun)}; "
+            f"{counted(entry.count, 'use')}, from {counted(entry.witnesses, *slicing.witnesses().noun)}; "
             f"{entry.elsewhere:,} elsewhere. Log ratio {entry.log_ratio:.1f}; "
             f"log-likelihood {entry.likelihood:,.1f}."
         )

@@ -68,9 +68,7 @@ class TablesView(View):
 
     def build(self) -> None:
         self._counted: tuple[object, Table] | None = None
-        self._matrix = self.control(
-            "", "matrix", choice({"words": "Word–word", "documents": "Term–document"})
-        )
+        self._matrix = self.bind("matrix", choice({"words": "Word–word", "documents": "Term–document"}))
         self._matrix.setAccessibleName("Matrix")
         self.control("Show", "measure", choice(MEASURES))
         self._window = self.control("Window", "window", number(1, 100), "Words on each side that count.")
@@ -86,14 +84,14 @@ class TablesView(View):
         )
         self._pick.setAccessibleName("Which words")
         self._pick.activated.connect(self._pick_words)
-        words = self.bind("words", WordPicker(self.workspace, self.jobs, "or type words for the rows"))
-        self._contexts = self.bind("contexts", WordPicker(self.workspace, self.jobs, "and for the columns"))
-        self._documents = self.bind("documents", QLineEdit(placeholderText="names or years, with commas"))
+        words = self.bind("words", WordPicker(self.workspace, self.jobs, "or your own rows"))
+        self._contexts = self.bind("contexts", WordPicker(self.workspace, self.jobs, "and columns"))
+        self._documents = self.bind("documents", QLineEdit(placeholderText="names or years"))
         size = self.bind("size", choice({name: f"{h} × {w}" for name, (h, w) in _SIZES.items()}))
         inputs = {"Size": size, "Rows": words, "Columns": self._contexts, "Documents": self._documents}
         for name, box in inputs.items():
             box.setAccessibleName(name)
-        self.add_inputs(wrap(row(self._pick, *inputs.values())))
+        self.add_inputs(wrap(row(self._matrix, self._pick, *inputs.values())))
 
         self.heat_map = HeatMap("Table")
         self.heat_map.cell_chosen.connect(self._choose)
