@@ -76,6 +76,23 @@ def test_corrections_are_made_by_clicks_undone_told_and_saved_with_the_ranking(
     assert [row[0].value for row in ui.settle().panels["senses"].table.rows] == [first, second]
 
 
+def test_a_sense_is_split_and_seeded_by_clicks(ui, senses):
+    whole = sum(row[3] for row in senses.table.rows)
+    ui.click("Split")
+    ui.settle()
+    assert (len(senses.table.rows), sum(row[3] for row in senses.table.rows)) == (3, whole)
+    tick_first(ui, senses.sentences.list)
+    example = senses.sentences.list.uses[0]
+    ui.click_entry("Move to", "A new sense")
+    paragraph = ui.settle().paragraph()(SILENT)
+    assert senses.figure.told.found.labels[example] == len(senses.table.rows) == 4
+    assert senses.table.rows[3][3] > 1
+    assert "in two and seeded a sense from 1 sentence." in paragraph
+    ui.press(ui.window, "Ctrl+Z")
+    ui.settle()
+    assert len(senses.table.rows) == 3
+
+
 class Page(HTMLParser):
     def __init__(self, text):
         super().__init__()
@@ -122,6 +139,15 @@ def test_starred_words_and_their_notes_reach_the_table_and_the_report(ui, tmp_pa
     for part in (f"={MARKUP}", f", {MARKUP}, 19", "The verdict on “mouse” was “changed”", "Korn, E. L."):
         assert part in page.text
     assert f"“{rows[2][0]}”" not in page.text
+
+
+def test_the_report_has_the_comparison_that_is_set_up_under_trends(ui, senses, tmp_path):
+    ui.view.configure(others="horse")
+    ui.answering(lambda: ui.click("Report…"), path := tmp_path / "report.html")
+    ui.until(path.exists)
+    page = Page(path.read_text("utf-8"))
+    assert [tag for tag, _ in page.tags].count("img") == 3
+    assert "Difference (95% interval)" in page.text
 
 
 def test_its_story_is_that_of_the_row_just_clicked(ui):

@@ -276,15 +276,14 @@ def _named(uses: Uses, labels: Ints, names: Sequence[str], progress: Progress) -
         np.bincount(labels[some], minlength=len(names)),
     )
     senses, company = list[Sense](), _collocates(uses, some, labels[some], len(names))
-    fitting = [
-        table.of(total / n, uses.word_id, _STAND_INS) if n else ()
-        for total, n in zip(sums, sizes, strict=True)
-    ]
-    for number, (name, words) in enumerate(zip(names, fitting, strict=True)):
-        own = [word for word in words if sum(word in each[:2] for each in fitting) <= (word in words[:2])]
+    for number, name in enumerate(names):
+        others, words = int(sizes.sum() - sizes[number]), tuple[str, ...]()
+        if sizes[number]:
+            unlike = (sums.sum(axis=0) - sums[number]) / others if others else None
+            words = table.of(sums[number] / sizes[number], uses.word_id, _STAND_INS, unlike)
         phrase = _phrase(uses, some[labels[some] == number], company[number])
         name = name or phrase * all(phrase != each.name for each in senses)
-        name = name or ", ".join([*own, *company[number]][:2]) or f"sense {number + 1}"
+        name = name or ", ".join((words or company[number])[:2]) or f"sense {number + 1}"
         senses.append(Sense(number + 1, name, words, company[number], int((labels == number).sum())))
     return tuple(senses)
 

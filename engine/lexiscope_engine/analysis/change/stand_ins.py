@@ -41,9 +41,12 @@ class StandIns:
         """Return how well each of the `word_ids` could stand in for the uses that have this mean."""
         return np.asarray(self.means @ unit_length(self.place(mean)).astype(np.float32))
 
-    def of(self, mean: Floats, word_id: int, n: int = 3) -> tuple[str, ...]:
-        """Return the best stand-ins for some uses of a word, but for its own forms."""
-        fit = self.cosines(mean)
+    def of(self, mean: Floats, word_id: int, n: int = 3, unlike: Floats | None = None) -> tuple[str, ...]:
+        """Return the best stand-ins for some uses of a word, but for its own forms.
+
+        Given the mean of the word's other uses as `unlike`, words that would suit those as well give way.
+        """
+        fit = self.cosines(mean) - (0 if unlike is None else 0.3 * self.cosines(unlike))
         return _distinct(
             self.vocabulary[word_id], (self.vocabulary[each] for each in self.word_ids[top(fit, n + 12)]), n
         )

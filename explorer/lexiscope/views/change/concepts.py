@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from lexiscope.state.links import show_lines
-from lexiscope.state.workspace import Json
+from lexiscope.state.workspace import Json, Workspace
 from lexiscope.views.base import View
 from lexiscope.views.change.counted_lines import SHOWN, CountedLines, WithLines
 from lexiscope.views.change.course_figure import CourseFigure, course_colour, course_names
@@ -46,6 +46,10 @@ _TESTS = [
         help="Without a date, the clearest split is shown, and the figures allow for the choice.",
     ),
 ]
+
+
+def saved_concepts(workspace: Workspace) -> Saved:
+    return workspace.axes | workspace.collection("word_lists")
 
 
 class ConceptsPanel(QWidget):
@@ -96,7 +100,7 @@ class ConceptsPanel(QWidget):
         self.setLayout(column(top, (self.panel, 1), (self._rates, 1)))
 
     def display(self, study: Study, word: str) -> None:
-        settings, saved, slicing = self.view.settings, self._saved, study.slicing
+        settings, saved, slicing = self.view.settings, saved_concepts(self.view.workspace), study.slicing
         dated = slicing is not None and slicing.ordered
         words, others, event = (
             settings["followed"].strip() or word,
@@ -145,13 +149,12 @@ class ConceptsPanel(QWidget):
         word, slicing = self._rates.result[:2]
         show_lines(self.view.workspace, query=word, counts=slicing.field or YEAR)
 
-    @property
-    def _saved(self) -> Saved:
-        return self.view.workspace.axes | self.view.workspace.collection("word_lists")
-
     def _offer_saved(self) -> None:
-        lines, presets = split_lines(self.view.settings["others"], self._saved), preset_axes()
-        names = sorted(self._saved, key=lambda name: name in presets)
+        lines, presets = (
+            split_lines(self.view.settings["others"], saved_concepts(self.view.workspace)),
+            preset_axes(),
+        )
+        names = sorted(saved_concepts(self.view.workspace), key=lambda name: name in presets)
         self._lists.add_ticks(names, lines, lambda ticked: self.view.configure(others=", ".join(ticked)))
 
     def _show(self, found: Courses) -> None:
@@ -200,7 +203,7 @@ class ConceptsPanel(QWidget):
         course = found.courses[line]
         used = [number for number, point in enumerate(course.points) if point.uses] or [0]
         number = asked[1] if asked[1:] and asked[1] < len(slicing) else used[-1]
-        point, words = course.points[number], members(course.words, self._saved)
+        point, words = course.points[number], members(course.words, saved_concepts(self.view.workspace))
         self.figure.point_at(line, number)
         self.tests.select(line)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QSize, QTimer
 from PySide6.QtWidgets import QPushButton, QWidget
@@ -10,6 +11,8 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from lexiscope.views.base import View
 from lexiscope.views.change import report_page
 from lexiscope.views.change.collocates import CollocatesPanel
+from lexiscope.views.change.concepts import ConceptsPanel, saved_concepts
+from lexiscope.views.change.course_figure import CourseFigure
 from lexiscope.views.change.frequency import FrequencyFigure
 from lexiscope.views.change.notes import HEADER, Note, notes_on
 from lexiscope.views.change.report_page import Chapter
@@ -72,10 +75,10 @@ class Reports(QWidget):
         view, study, notes = self._view, self._study, self._notes
         if study is None or not (path := ask_where_to_save(self, title, {".html": "Web page"})):
             return
-        settings = CollocatesPanel.defaults | view.workspace.settings("change/story")
+        settings = CollocatesPanel.defaults | ConceptsPanel.defaults | view.workspace.settings("change/story")
         queries = [SenseQuery.of(view.workspace, study, word, settings) for word in words]
         view.jobs.submit(
-            partial(report_page.gather, queries, notes, settings),
+            partial(report_page.gather, queries, notes, settings, saved_concepts(view.workspace)),
             lambda chapters: self._draw(chapters, [], study, path),
             failed=complaining(view),
             title=f"Writing {path.name}",
@@ -83,21 +86,10 @@ class Reports(QWidget):
             owner=view,
         )
 
-    def _draw(
-        self, chapters: list[Chapter], figures: list[tuple[bytes, bytes]], study: Study, path: Path
-    ) -> None:
+    def _draw(self, chapters: list[Chapter], figures: list[list[bytes]], study: Study, path: Path) -> None:
         """Figures are painted on this thread, and so a word at a time."""
         if len(figures) < len(chapters):
-            chapter, shares, frequency = chapters[len(figures)], SenseFigure(), FrequencyFigure()
-            if chapter.told and chapter.frequency:
-                shares.display(chapter.told)
-                shares.resize(_SHARES)
-                frequency.display(chapter.frequency)
-                frequency.resize(_FREQUENCY)
-                frequency.grab()  # This lays it out.
-            drawn = (figure_svg(shares), figure_svg(frequency)) if chapter.told else (b"", b"")
-            shares.deleteLater()
-            frequency.deleteLater()
+            drawn = _figures(chapters[len(figures)])
             QTimer.singleShot(0, self, partial(self._draw, chapters, [*figures, drawn], study, path))
             return
 
@@ -107,3 +99,19 @@ class Reports(QWidget):
                 draft.write_text(page, encoding="utf-8")
 
         save_in_background(self, self._view.jobs, path, write)
+
+
+def _figures(chapter: Chapter) -> list[bytes]:
+    def drawn(figure: SenseFigure | FrequencyFigure | CourseFigure, found: Any, size: QSize) -> bytes:
+        figure.display(found)
+        figure.resize(size)
+        figure.grab()  # This lays it out.
+        figure.deleteLater()
+        return figure_svg(figure)
+
+    kinds = (
+        (SenseFigure, chapter.told, _SHARES),
+        (FrequencyFigure, chapter.frequency, _FREQUENCY),
+        (CourseFigure, chapter.courses, _SHARES),
+    )
+    return [drawn(kind(), found, size) for kind, found, size in kinds if found is not None]

@@ -8,6 +8,7 @@ from string import Template
 from typing import NamedTuple
 
 from lexiscope.state.workspace import Json
+from lexiscope.views.change.course_figure import course_names
 from lexiscope.views.change.frequency import WordFrequency
 from lexiscope.views.change.listing import gloss
 from lexiscope.views.change.notes import Note
@@ -19,15 +20,17 @@ from lexiscope.widgets.theme import LIGHT
 from lexiscope.widgets.web.pieces import data_url
 from lexiscope_engine.analysis.change.ranking import Change
 from lexiscope_engine.analysis.discourse.collocates import Collocate, collocates
+from lexiscope_engine.analysis.discourse.concepts import Saved
+from lexiscope_engine.analysis.discourse.courses import Courses, track_concepts
 from lexiscope_engine.analysis.texts.passages import Passage, source_of
 from lexiscope_engine.analysis.texts.windows import Span
 from lexiscope_engine.errors import LexiscopeError
 from lexiscope_engine.paragraphs.change import about_slices, about_test, about_verdict
-from lexiscope_engine.paragraphs.concepts import about_collocates
+from lexiscope_engine.paragraphs.concepts import about_collocates, about_courses
 from lexiscope_engine.paragraphs.references import with_references
 from lexiscope_engine.paragraphs.word_senses import about_finding, about_outcome, about_shares
 from lexiscope_engine.progress import Progress
-from lexiscope_engine.wording import counted, listed, some
+from lexiscope_engine.wording import counted, listed, probability, some
 from lexiscope_resources import FOLDER
 
 _QUOTED, _COLLOCATES, _SIDE_BY_SIDE = 6, 10, 4
@@ -43,10 +46,12 @@ class Chapter(NamedTuple):
     collocates: Sequence[Collocate] = ()
     counting: tuple[Span, str] = Span(), "logdice"
     frequency: WordFrequency | None = None
+    courses: Courses | None = None
+    """The comparison that is set up under Trends, if any."""
 
 
 def gather(
-    queries: Sequence[SenseQuery], notes: Mapping[str, Note], settings: Json, progress: Progress
+    queries: Sequence[SenseQuery], notes: Mapping[str, Note], settings: Json, saved: Saved, progress: Progress
 ) -> list[Chapter]:
     span = Span(window=settings["window"], side=settings["side"])
     sort, chapters = settings["strength"], []
@@ -65,12 +70,24 @@ def gather(
             continue
         frequency = WordFrequency.of(study, word, quiet)
         change = study.ranking(quiet)[word] if len(slicing) > 1 else None
-        chapters.append(Chapter(word, note, "", change, told, near, (span, sort), frequency))
+        courses = _courses(study, word, settings, saved, quiet)
+        chapters.append(Chapter(word, note, "", change, told, near, (span, sort), frequency, courses))
     return chapters
 
 
+def _courses(study: Study, word: str, settings: Json, saved: Saved, progress: Progress) -> Courses | None:
+    slicing, others = study.sliced, settings["others"]
+    if len(slicing) < 2 or not others.strip():
+        return None
+    event, model = settings["event"] * slicing.ordered, study.request.lender
+    try:
+        return track_concepts(slicing, word, others, progress, event=event, model=model, saved=saved)
+    except LexiscopeError:  # It was set up for another corpus, or the word is too rare.
+        return None
+
+
 def page(
-    study: Study, chapters: Sequence[Chapter], figures: Sequence[tuple[bytes, bytes]], progress: Progress
+    study: Study, chapters: Sequence[Chapter], figures: Sequence[Sequence[bytes]], progress: Progress
 ) -> str:
     corpus = study.sliced.corpus
     title = f"{some([f'“{each.word}”' for each in chapters])} in {corpus.name}"
@@ -92,7 +109,7 @@ def page(
     return template.substitute(asdict(LIGHT), title=escape(title), body="\n".join(filter(None, parts)))
 
 
-def _chapter(number: int, chapter: Chapter, figures: tuple[bytes, bytes], titled: bool) -> list[str]:
+def _chapter(number: int, chapter: Chapter, figures: Sequence[bytes], titled: bool) -> list[str]:
     word, told, change = chapter.word, chapter.told, chapter.change
     parts = [f"<h2 id='word-{number}'>{escape(word)}</h2>" * titled, _tag("p", chapter.note, "note")]
     if told is None:
@@ -139,7 +156,22 @@ def _chapter(number: int, chapter: Chapter, figures: tuple[bytes, bytes], titled
     for first in range(0, len(names), _SIDE_BY_SIDE):
         header = names[first : first + _SIDE_BY_SIDE]
         parts.append(_table(header, zip_longest(*(lists[name] for name in header), fillvalue="")))
-    return [*parts, _tag("p", "Each collocate has its count and its logDice." * bool(names), "quiet")]
+    parts.append(_tag("p", "Each collocate has its count and its logDice." * bool(names), "quiet"))
+    if chapter.courses:
+        caption = f"How near “{word}” is to other words, with 95% bands.{whole}"
+        tests = [
+            (
+                name,
+                test.where,
+                f"{test.difference:+.3f} ({test.low:+.3f} to {test.high:+.3f})",
+                f"p {probability(test.p)}",
+            )
+            for name, course in zip(course_names(chapter.courses), chapter.courses, strict=True)
+            if (test := course.test)
+        ]
+        header = ["Line", "Where", "Difference (95% interval)", "Test"]
+        parts += [_tag("h3", "Trends"), _figure(figures[2], caption), _table(header, tests) * bool(tests)]
+    return parts
 
 
 def _methods(study: Study, chapters: Sequence[Chapter], progress: Progress) -> str:
@@ -157,6 +189,7 @@ def _methods(study: Study, chapters: Sequence[Chapter], progress: Progress) -> s
         paragraphs.append(
             about_collocates(slicing, listed([f"“{each.found.word}”" for each in told])[1:-1], *counting)
         )
+    paragraphs += [about_courses(each.courses) for each in chapters if each.courses][:1]
     return "\n".join(paragraphs)
 
 
