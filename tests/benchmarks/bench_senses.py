@@ -3,7 +3,7 @@
     python tests/benchmarks/bench_senses.py DWUG_FOLDER [--background CORPUS.txt] [--encoder NAME]
 
 uses.csv has the columns id, word, sense (-1 if unknown), year and text. The method was chosen on FrameNet,
-Senseval and ELTeC, but was tried six times on half of DWUG EN along the way.
+Senseval and ELTeC, but was scored on half of DWUG EN along the way.
 """
 
 import argparse
