@@ -10,6 +10,7 @@ from lexiscope_engine.analysis.change.measures import whitening
 from lexiscope_engine.analysis.change.use_vectors import CONSTRUCTION_PART, TOPIC_PART, ContextSpace
 from lexiscope_engine.compute.arrays import Floats, Ints, unit_length
 from lexiscope_engine.compute.memo import MEMO
+from lexiscope_engine.progress import SILENT, Progress
 
 
 class _Weights(NamedTuple):
@@ -70,12 +71,19 @@ class SenseSpace:
             parts += [gists, unit_length(cloze.cloze().guesses(sentences, gists))]
         return parts
 
-    def _axes(self) -> list[tuple[Floats, Floats]]:
+    def prepared(self, progress: Progress) -> "SenseSpace":
+        """Learn the whitening now, in steps that can be cancelled."""
+        self._axes(progress)
+        return self
+
+    def _axes(self, progress: Progress = SILENT) -> list[tuple[Floats, Floats]]:
         def learn() -> list[tuple[Floats, Floats]]:
             size = len(self.contexts.text.tokens)
+            ordinary = np.arange(0, size, -(-size // _ORDINARY_USES))
+            blocks = [self._parts(ordinary[block]) for block in progress.blocks(len(ordinary), 2000)]
             return [
                 (part.mean(axis=0), whitening(np.cov(part.T, bias=True), DAMPING).astype(np.float32))
-                for part in self._parts(np.arange(0, size, -(-size // _ORDINARY_USES)))
+                for part in map(np.vstack, zip(*blocks, strict=True))
             ]
 
         axes = list(MEMO.get(self.contexts.text, (SenseSpace, self.contexts.model, self.guessed), learn))

@@ -108,7 +108,8 @@ def read_uses(
     studied = by_key[np.isin(by_key, drawn) | np.isin(keys[by_key], list(wanted))]
     # The network was not taught to guess function words.
     guessed = not is_grammatical(corpus, word_id) and suits_english(corpus)
-    reader = SenseSpace(space, guessed, len(positions) >= _CONCORDANCE_SHARE * len(corpus.text.tokens))
+    concordance = len(positions) >= _CONCORDANCE_SHARE * len(corpus.text.tokens)
+    reader = SenseSpace(space, guessed, concordance).prepared(progress)
     if not encoder:
         return Uses(corpus, word_id, reader, "", positions, keys, studied, reader.vectors(positions[studied]))
     vectors, read = encoded(corpus, positions[studied], encoder, progress.part(0.2, 1)), np.sort(studied)

@@ -225,7 +225,7 @@ class SenseFigure(Drawing):
             write_in(painter, box, f"{share:.0%}", colours.muted, Align.AlignRight)
         step, totals = plot.width() / len(names), np.bincount(told.slices + 1, minlength=len(names) + 1)[1:]
         widest = max(map(self.fontMetrics().horizontalAdvance, names)) + 8
-        if widest > step and told.slicing.ordered and len(names) > 2:
+        if widest > step and told.slicing.ordered:
             names = tuple(
                 f"{period.ends[0]}–" if "–" in period.name or " " in period.name else period.name
                 for period in told.slicing.periods
