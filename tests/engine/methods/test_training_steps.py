@@ -208,7 +208,7 @@ def test_negatives_from_each_parts_own_words_add_up_to_the_noise_distribution(sm
 
 def merged(changes, outputs):
     """Return what becomes of one word's input vector, at 0, when each lane has made its change to it."""
-    lanes = Lanes(1, 4, len(changes), 1)
+    lanes = Lanes(1, 4, len(changes), 1, 1.5)
     weights = lanes.matrices
     weights[1, 0, :4] = outputs
     lanes.begin_round([np.int64([1])] * len(changes))
@@ -227,7 +227,7 @@ def test_lanes_unrelated_changes_are_added_and_equal_ones_are_not_made_many_time
 
 
 def test_a_lane_copies_only_the_words_that_another_lane_needs_too():
-    lanes, texts = Lanes(70, 4, 3, 3), [np.int32([0, 69, 5, 0]), np.int32([69, 6]), np.int32([0])]
+    lanes, texts = Lanes(70, 4, 3, 3, 1.5), [np.int32([0, 69, 5, 0]), np.int32([69, 6]), np.int32([0])]
     lanes.matrices[:, :70, 0] = np.arange(70)
     lanes.begin_round(
         [np.packbits(np.isin(np.arange(128), text), bitorder="little").view(np.int64) for text in texts]

@@ -25,14 +25,14 @@ from lexiscope_engine.compute.simd import (
 )
 
 _COMMONEST = 500
-_BOLDNESS = 1.5
-"""How many times over a correction that all lanes agree on is made. From 2 up, errors would grow."""
 
 
 class Lanes:
     """The input and output vectors of a vocabulary, and each lane's copies of some of them."""
 
-    def __init__(self, words: int, dimensions: int, lanes: int, most_words: int) -> None:
+    def __init__(self, words: int, dimensions: int, lanes: int, most_words: int, boldness: float) -> None:
+        """A correction that all lanes agree on is made `boldness` times over. From 2 up, errors grow."""
+        self._boldness = boldness
         self._words, self._room = words, min(words, most_words) if lanes > 1 else 0
         self.matrices = aligned_zeros(2, words + lanes * self._room, dimensions)
         """Inputs and outputs: a row for each word, the most frequent first, and then the copies."""
@@ -55,7 +55,7 @@ class Lanes:
 
     def merge(self, share: int) -> None:
         """Take back what all lanes borrowed. The work has as many shares as there are lanes."""
-        _merge(self.matrices, self._used, self._shared, self._rows, self._directions, share)
+        _merge(self.matrices, self._used, self._shared, self._rows, self._directions, self._boldness, share)
 
 
 @kernel
@@ -92,7 +92,9 @@ def _borrow(
 
 
 @kernel
-def _merge(matrices: Floats, used: Ints, shared: Ints, rows: Ints, directions: Floats, share: int) -> None:
+def _merge(
+    matrices: Floats, used: Ints, shared: Ints, rows: Ints, directions: Floats, boldness: float, share: int
+) -> None:
     words, held = _words_in(shared, share, len(used)), 0
     # Word n has the copies `copies[ends[n] : ends[n + 1]]`.
     copies, ends = np.empty(len(words) * len(used) + 1, np.uint32), np.zeros(len(words) + 1, np.int64)
@@ -108,11 +110,13 @@ def _merge(matrices: Floats, used: Ints, shared: Ints, rows: Ints, directions: F
                 prefetch_strip(matrix, words[min(n + 4, len(words) - 1)], column)
                 for ahead in range(ends[n] + 12, min(ends[n + 1] + 12, held)):
                     prefetch_strip(matrix, copies[np.uint64(ahead)], column)
-            _merge_row(matrix, word, copies[ends[n] : ends[n + 1]], directions, 1 - side)
+            _merge_row(matrix, word, copies[ends[n] : ends[n + 1]], directions, 1 - side, boldness)
 
 
 @inner_kernel
-def _merge_row(matrix: Floats, word: int, rows: Ints, directions: Floats, other: int) -> None:
+def _merge_row(
+    matrix: Floats, word: int, rows: Ints, directions: Floats, other: int, boldness: float
+) -> None:
     """Add up what the lanes did to their copies of one vector.
 
     The vectors of the `other` matrix have a large part in common. Every step pushes along that direction, so
@@ -134,14 +138,14 @@ def _merge_row(matrix: Floats, word: int, rows: Ints, directions: Floats, other:
     square_of_sum = splat(0)
     for column in columns:
         square_of_sum += load(matrix, rows[0], column) * load(matrix, rows[0], column)
-    across = _scale(total(squares) - along_squares, total(square_of_sum) - along**2)
-    extra = (_scale(along_squares, along**2) - across) * along
+    across = _scale(total(squares) - along_squares, total(square_of_sum) - along**2, boldness)
+    extra = (_scale(along_squares, along**2, boldness) - across) * along
     for column in columns:
         change = across * load(matrix, rows[0], column) + extra * load(directions, other, column)
         store(matrix, word, column, load(matrix, word, column) + change)
 
 
 @inner_kernel
-def _scale(sum_of_squares: float, square_of_sum: float) -> float:
+def _scale(sum_of_squares: float, square_of_sum: float, boldness: float) -> float:
     """Unrelated changes are added in full. Equal ones would overshoot, so they are all but averaged."""
-    return min(1.0, _BOLDNESS * max(sum_of_squares, 0.0) / max(square_of_sum, 1e-30))
+    return min(1.0, boldness * max(sum_of_squares, 0.0) / max(square_of_sum, 1e-30))

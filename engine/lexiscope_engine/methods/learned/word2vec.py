@@ -182,7 +182,9 @@ class Word2VecTrainer(Trainer):
         rounds = 30 if self._cbow else 60  # A token moves CBOW’s vectors less.
         tokens = min(max(sampler.size // (rounds * lanes), 2500), _longest_part(words), 500_000_000 // work)
         self._rounds = sampler.parts(lanes * tokens)
-        self._lanes = Lanes(words, dimensions, lanes, sampler.longest(self._rounds * lanes))
+        # Bold merging saves steps. CBOW overshoots more, and on a large corpus has steps to spare.
+        boldness = 1.0 if self._cbow and corpus.size > 8_000_000 else 1.5
+        self._lanes = Lanes(words, dimensions, lanes, sampler.longest(self._rounds * lanes), boldness)
         self.inputs, self.outputs = self._weights = self._lanes.matrices[:, :words]
         random = np.random.default_rng(recipe.seed)
         randomise(self.inputs[:, :dimensions], 1 / dimensions, random, progress)
