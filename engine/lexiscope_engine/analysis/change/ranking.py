@@ -18,6 +18,7 @@ from lexiscope_engine.analysis.change.kinds import (
     variant_of,
 )
 from lexiscope_engine.analysis.change.scores import (
+    BAR,
     FALSE_DISCOVERY_RATE,
     Figures,
     figures_of,
@@ -272,7 +273,9 @@ def rank_change(slicing: Slicing, progress: Progress = SILENT, model: Embedding 
     ranking = Ranking(usage, figures, figures.scores(kinds), is_word, reader, variants)
     head = top(np.nan_to_num(ranking.score), _ALWAYS_GLOSSED)
     ranking = ranking.examined([*np.flatnonzero(figures.changed), *head], progress.part(0.82, 1))
-    kinds = {word: gloss.kind for word, gloss in ranking.glosses.items() if figures.changed[word]} | kinds
+    kinds = {
+        word: gloss.kind for word, gloss in ranking.glosses.items() if figures.shift[word] >= BAR
+    } | kinds
     return replace(ranking, score=figures.scores(kinds))
 
 
