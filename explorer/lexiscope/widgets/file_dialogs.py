@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+import shiboken6
 from PySide6.QtCore import QMimeData, QSettings
 from PySide6.QtWidgets import QFileDialog, QWidget
 
@@ -54,7 +55,10 @@ def _file_dialog(
 
 
 def _chosen_in(dialog: QFileDialog) -> list[Path]:
-    paths = list(map(Path, dialog.selectedFiles())) if dialog.exec() else []
+    accepted = dialog.exec()
+    if not shiboken6.isValid(dialog):  # It went with the widget that asked, as when a scene was replaced.
+        return []
+    paths = list(map(Path, dialog.selectedFiles())) if accepted else []
     dialog.deleteLater()
     if paths:
         QSettings().setValue("folder", str(paths[0].parent))

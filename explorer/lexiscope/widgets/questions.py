@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+import shiboken6
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
 
@@ -20,6 +21,8 @@ def ask(parent: QWidget, question: str, details: str, answers: Mapping[Role, str
     box.setDefaultButton(buttons[Role.AcceptRole])
     box.setEscapeButton(buttons.get(Role.RejectRole, buttons[Role.AcceptRole]))
     box.exec()
+    if not shiboken6.isValid(box):  # It went with the widget that asked.
+        return Role.RejectRole
     box.deleteLater()
     return next((role for role, button in buttons.items() if button is box.clickedButton()), Role.RejectRole)
 
